@@ -7,6 +7,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 // message is a summary, which must not be changed, and the resource that it came with.
@@ -40,15 +41,15 @@ func newInbox() *inbox {
 }
 
 // read returns a batch's summaries, and calls invalid for each that it cannot decode.
-func (in *inbox) read(logs plog.Logs, originals summary.Originals, invalid func(error)) []message {
+func (in *inbox) read(logs plog.Logs, invalid func(error)) []message {
 	var messages []message
 	for _, resourceLogs := range logs.ResourceLogs().All() {
 		for _, scopeLogs := range resourceLogs.ScopeLogs().All() {
 			for _, record := range scopeLogs.LogRecords().All() {
-				if !summary.Is(record) {
+				if !summarylog.Is(record) {
 					continue
 				}
-				if s, err := in.decode(record, originals); err != nil {
+				if s, err := in.decode(record); err != nil {
 					invalid(err)
 				} else {
 					messages = append(messages, message{Summary: s, resource: resourceLogs.Resource()})
@@ -59,19 +60,16 @@ func (in *inbox) read(logs plog.Logs, originals summary.Originals, invalid func(
 	return messages
 }
 
-func (in *inbox) decode(record plog.LogRecord, originals summary.Originals) (*summary.Summary, error) {
+func (in *inbox) decode(record plog.LogRecord) (*summary.Summary, error) {
 	data, found := record.Attributes().Get(attribute.SummaryData)
 	if !found {
-		return summary.Parse(record)
-	}
-	if s := originals[data.Str()]; s != nil {
-		return s, nil
+		return summarylog.Parse(record)
 	}
 	if s, found := in.decoded.Peek(data.Str()); found {
 		in.decoded.Remove(data.Str())
 		return s, nil
 	}
-	s, err := summary.Parse(record)
+	s, err := summarylog.Parse(record)
 	if err == nil {
 		in.decoded.Add(data.Str(), s)
 	}

@@ -121,7 +121,7 @@ func (s *stage) runTimer(ctx context.Context) {
 }
 
 func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
-	messages := s.inbox.read(logs, summary.OriginalsIn(ctx), s.telemetry.invalid)
+	messages := s.inbox.read(logs, s.telemetry.invalid)
 	if len(messages) == 0 {
 		return nil
 	}

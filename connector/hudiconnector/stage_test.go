@@ -21,6 +21,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/metadata"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 func (r *rig) writer() any {
@@ -189,7 +190,7 @@ func TestBadSummariesAreCountedAndTheRestIsRead(t *testing.T) {
 		}
 		record(0).Remove(attribute.SummaryData)
 		record(1).PutStr(attribute.SummaryData, "{")
-		record(2).PutInt(attribute.SummaryVersion, summary.Version+1)
+		record(2).PutInt(attribute.SummaryVersion, summarylog.Version+1)
 		logs.ResourceLogs().At(4).ScopeLogs().At(0).LogRecords().AppendEmpty().Body().SetStr("a kept line")
 		require.NoError(t, r.offer(logs))
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 const (
@@ -61,7 +62,7 @@ func batchOf(t testing.TB, summaries ...sent) plog.Logs {
 				attrs.PutStr(pair[0], pair[1])
 			}
 		}
-		require.NoError(t, s.Write(resource.ScopeLogs().AppendEmpty().LogRecords().AppendEmpty()))
+		require.NoError(t, summarylog.Write(&s.Summary, resource.ScopeLogs().AppendEmpty().LogRecords().AppendEmpty()))
 	}
 	return logs
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -34,6 +35,11 @@ func keyOf(text string) uint8 {
 
 // Reader matches records against the message forms. It belongs to one goroutine at a time.
 type Reader struct {
+	// Mask, if not nil, hides secrets in the free text of an event. Forms are matched before it.
+	Mask func(string) string
+	// Rewrites are applied to table paths.
+	Rewrites instant.Rewrites
+
 	event    Event
 	mentions []string
 	// said is the form, if any, that filled event from saidBy.
@@ -97,14 +103,27 @@ func (r *Reader) Read(record *layout.Record) *Event {
 		e.Time = summary.MillisOf(record.Time)
 	}
 	e.Thread = record.Thread
+	if e.Table != "" {
+		e.Table = r.Rewrites.Apply(e.Table)
+	}
 	if e.Kind == Nothing && record.Exception.Stacktrace != "" {
 		e.Kind = Thrown
 	}
 	switch e.Kind {
 	case JobFailed, TaskFailed, StageAborted, Trouble, Objection, Rejected, Conflict, Thrown, BatchFailed, CheckpointExpired:
-		e.Error = readError(record)
+		e.Error = readError(r.masked(record))
 	}
 	return e
+}
+
+func (r *Reader) masked(record *layout.Record) *layout.Record {
+	if r.Mask == nil {
+		return record
+	}
+	masked := *record
+	masked.Message = r.Mask(record.Message)
+	masked.Exception.Message, masked.Exception.Stacktrace = r.Mask(record.Exception.Message), r.Mask(record.Exception.Stacktrace)
+	return &masked
 }
 
 func (r *Reader) match(logger, message string) *compiledForm {

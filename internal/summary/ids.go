@@ -45,6 +45,9 @@ func (r Ref) SpanID(source string, parts ...string) [8]byte {
 // ID is equal for a summary and its replay. What a source says about an attempt's end has the
 // same ID from any source, since one process may log to several files.
 func (s *Summary) ID() [8]byte {
+	if s.Witness == FromTable && s.Kind == KindEnded {
+		return s.Ref.SpanID(s.Source, string(FromTable))
+	}
 	switch s.Kind {
 	case KindEnded:
 		return s.Ref.SpanID(s.Source)

@@ -90,7 +90,20 @@ const (
 	Superseded Closure = "superseded"
 	// Withdrawn: Hudi deleted the instant itself, as a restore does with its rollbacks.
 	Withdrawn Closure = "withdrawn"
+	// EmptySkipped: Hudi skipped a commit that had no data. Its later rollback is no failure.
+	EmptySkipped Closure = "empty_commit_skipped"
+	// CommitInterrupted: an error came while the completed file was being written, so that file may exist.
+	CommitInterrupted Closure = "commit_interrupted"
+	// RenameFailed: Hudi warned that it could not rename the completed file, and went on as if it had.
+	RenameFailed Closure = "rename_failed"
+	// EndNotShown: the writer went on, but the log lacks the line that proves how the instant ended.
+	EndNotShown Closure = "end_not_shown"
+	// NoCheckpoint: Flink's instant waited far too long for a checkpoint to complete.
+	NoCheckpoint Closure = "no_checkpoint"
 )
+
+// IsByDesign reports whether Hudi meant the instant never to complete.
+func (c Closure) IsByDesign() bool { return c == Superseded || c == Withdrawn || c == EmptySkipped }
 
 // Instant is one attempt at an instant, as one source's log shows it.
 type Instant struct {
@@ -118,7 +131,7 @@ type Instant struct {
 	Steps        []Step `json:"steps,omitempty"`
 	StepsDropped int    `json:"steps_dropped,omitempty"`
 
-	// Cause is set only with the outcome Failed, and only if the log has one.
+	// Cause is the error that ended the attempt. With the outcome Unknown it may have landed all the same.
 	Cause *Cause `json:"cause,omitempty"`
 	// DiedIn is the phase that a failed or unknown attempt had reached.
 	DiedIn string `json:"died_in,omitempty"`
@@ -142,6 +155,13 @@ type Instant struct {
 	Recovered bool `json:"recovered,omitempty"`
 	// Checkpoint is HoodieStreamer's source checkpoint, or Flink's checkpoint id.
 	Checkpoint string `json:"checkpoint,omitempty"`
+	// NoFiles is set when the source says that no file was written.
+	NoFiles bool `json:"no_files,omitempty"`
+	// Numbers holds further figures, by the names in AllNumbers.
+	Numbers Numbers `json:"numbers,omitempty"`
+
+	// Table holds what only the table's timeline knows.
+	Table *TableFacts `json:"table,omitempty"`
 }
 
 // Relation says what a link's target is to the instant that holds the link.
@@ -207,6 +227,10 @@ type Cause struct {
 	Type    string `json:"type,omitempty"`
 	Message string `json:"message,omitempty"`
 	Stack   string `json:"stack,omitempty"`
+	// Context is the message of an outer exception, if that names a file or column and Message does not.
+	Context string `json:"context,omitempty"`
+	// Count is how often an error that was survived came. Zero means once.
+	Count int `json:"count,omitempty"`
 }
 
 // Rollback is a rollback's or a restore's notice to its target. The target failed unless Ref.Landed
@@ -219,6 +243,8 @@ type Rollback struct {
 	Undecided bool `json:"undecided,omitempty"`
 	// PendingAgain is set when the target's plan stays on the timeline, to be run again.
 	PendingAgain bool `json:"pending_again,omitempty"`
+	// EmptySkipped is set, with Undecided, when the target was an empty commit that Hudi had skipped.
+	EmptySkipped bool `json:"empty_skipped,omitempty"`
 }
 
 // Verdict is what the notice says about its target.
@@ -231,6 +257,33 @@ func (r *Rollback) Verdict(target Ref) Outcome {
 	default:
 		return Failed
 	}
+}
+
+// Named is an instant that a log only refers to: a rollback began to undo it, or a service failed on
+// it. It gives the instant a row, with the outcome Unknown unless another summary knows more.
+type Named struct {
+	// By is NamedByRollback or NamedByError.
+	By string `json:"by"`
+	// State is empty if the line does not give it.
+	State State  `json:"state,omitempty"`
+	Cause *Cause `json:"cause,omitempty"`
+}
+
+// What can name an instant.
+const (
+	NamedByRollback = "rollback"
+	NamedByError    = "error"
+)
+
+// Evidence says why a verdict was given.
+type Evidence struct {
+	// Reason is a sentence without its full stop, such as "the completed file was created".
+	Reason string `json:"reason"`
+	// Line is the first line of the deciding message, or the table's file. It is empty if silence decided.
+	Line string `json:"line,omitempty"`
+	Time Millis `json:"time,omitempty"`
+	// Offset is where the record begins in its file.
+	Offset int64 `json:"offset,omitempty"`
 }
 
 // Files counts one process's file writes for an instant, and keeps the slowest.
@@ -259,6 +312,10 @@ type Failure struct {
 	BatchID   string `json:"batch_id,omitempty"`
 	Conflict  bool   `json:"conflict,omitempty"`
 	// AfterCommit is set when what failed runs after a commit, as a catalog sync does.
-	AfterCommit bool   `json:"after_commit,omitempty"`
-	Links       []Link `json:"links,omitempty"`
+	AfterCommit bool `json:"after_commit,omitempty"`
+	// Step is the step after a commit that failed, if it is known.
+	Step string `json:"step,omitempty"`
+	// MayHaveLanded is set when the error came while a completed file was being written. It is no verdict.
+	MayHaveLanded bool   `json:"may_have_landed,omitempty"`
+	Links         []Link `json:"links,omitempty"`
 }

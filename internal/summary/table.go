@@ -34,9 +34,12 @@ type Status struct {
 	Move *Move `json:"move,omitempty"`
 	// Merged holds, for each log-file read in order, the number of instants merged.
 	Merged []int `json:"merged,omitempty"`
-	// Idle is set when a writer looked for data and found none.
-	Idle    bool      `json:"idle,omitempty"`
-	Skipped []Skipped `json:"skipped,omitempty"`
+	// Idle is set when a writer looked for data and found none. Such a status may lack its table.
+	Idle bool `json:"idle,omitempty"`
+	// Checkpoint, with Idle, is where the writer's source has stood since IdleSince.
+	Checkpoint string    `json:"checkpoint,omitempty"`
+	IdleSince  Millis    `json:"idle_since,omitempty"`
+	Skipped    []Skipped `json:"skipped,omitempty"`
 }
 
 // Move is an instant that bears on a table's compaction backlog. From every processor's moves, a

@@ -7,7 +7,6 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/outbox"
 )
 
@@ -21,8 +20,6 @@ type batch struct {
 	// passing writes to out the records that their sender will offer again if they are refused.
 	passing sheet
 	stops   map[*source]*stop
-	// originals are the summaries that the batch has made.
-	originals summary.Originals
 	// unmarked is set if the input has records that no mark can tell from their replay.
 	unmarked bool
 }
@@ -99,7 +96,7 @@ func (b *batch) send(ctx context.Context) error {
 	var answer error
 	records := b.out.LogRecordCount()
 	if records > 0 {
-		answer = b.p.pipeline.send(summary.WithOriginals(ctx, b.originals), b.out)
+		answer = b.p.pipeline.send(ctx, b.out)
 	}
 	permanent := consumererror.IsPermanent(answer)
 	// The state must be saved although the sender has given up.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 )
 
@@ -40,7 +40,7 @@ func (b *batch) read(logs plog.Logs, retried bool) {
 // passSummaries forwards the summaries in a scope, and appends its other records to rest.
 func (b *batch) passSummaries(from intake.Envelope, rest []plog.LogRecord) []plog.LogRecord {
 	for _, record := range from.Scope.LogRecords().All() {
-		if summary.Is(record) {
+		if summarylog.Is(record) {
 			record.CopyTo(b.passing.add(heading{from: from}))
 		} else {
 			rest = append(rest, record)

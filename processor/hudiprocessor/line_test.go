@@ -13,6 +13,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 func TestAJobsOwnLineJoinsTheInstantThatItPrints(t *testing.T) {
@@ -132,7 +133,7 @@ func TestASecondProcessorLeavesSummariesAlone(t *testing.T) {
 	w := nthWrite("trips", 0)
 	made := start(t, nil).feed(raw("driver.log", w.whole()...)).stop().summaries[0]
 	logs := raw("", "")
-	require.NoError(t, made.Write(recordsOf(logs).At(0)))
+	require.NoError(t, summarylog.Write(made.Summary, recordsOf(logs).At(0)))
 	out := start(t, nil).feed(logs).stop()
 	assert.Empty(t, out.lines)
 	require.Len(t, out.summaries, 1)

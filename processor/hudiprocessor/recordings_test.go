@@ -19,6 +19,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 )
 
@@ -101,7 +102,7 @@ func content(o output) (lines, summaries []string) {
 	for _, s := range o.summaries {
 		anonymous, record := *s.Summary, plog.NewLogRecord()
 		anonymous.Source = ""
-		_ = anonymous.Write(record)
+		_ = summarylog.Write(&anonymous, record)
 		summaries = append(summaries, indentation.ReplaceAllString(intake.Text(record.Attributes(), attribute.SummaryData), "$1")+describe(s.resource))
 	}
 	return lines, summaries

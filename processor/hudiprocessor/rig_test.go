@@ -23,6 +23,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/metadatatest"
 )
 
@@ -172,11 +173,11 @@ func (o *output) add(t testing.TB, logs plog.Logs) {
 		attrs := resource.Resource().Attributes().AsRaw()
 		for _, scope := range resource.ScopeLogs().All() {
 			for _, record := range scope.LogRecords().All() {
-				if !summary.Is(record) {
+				if !summarylog.Is(record) {
 					o.lines = append(o.lines, keptLine{record, record.Attributes().AsRaw(), attrs})
 					continue
 				}
-				parsed, err := summary.Parse(record)
+				parsed, err := summarylog.Parse(record)
 				require.NoError(t, err)
 				o.summaries = append(o.summaries, sentSummary{parsed, attrs})
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/metadata"
 )
@@ -71,9 +72,9 @@ func (s *sheet) add(h heading) plog.LogRecord {
 }
 
 // addSummary uses the resource only if the record begins one.
-func (s *sheet) addSummary(resource pcommon.Map, made *summary.Summary, originals summary.Originals) error {
+func (s *sheet) addSummary(resource pcommon.Map, made *summary.Summary) error {
 	record := plog.NewLogRecord()
-	if err := made.Write(record); err != nil {
+	if err := summarylog.Write(made, record); err != nil {
 		return err
 	}
 	if s.begins() {
@@ -83,7 +84,6 @@ func (s *sheet) addSummary(resource pcommon.Map, made *summary.Summary, original
 		scope.Scope().SetName(metadata.ScopeName)
 		s.records = scope.LogRecords()
 	}
-	originals.Add(record, made)
 	record.MoveTo(s.records.AppendEmpty())
 	return nil
 }

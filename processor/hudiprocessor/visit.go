@@ -144,10 +144,7 @@ func (v *visit) drain() bool {
 }
 
 func (v *visit) emit(to *sheet, s *summary.Summary) {
-	if v.originals == nil {
-		v.originals = summary.Originals{}
-	}
-	if err := to.addSummary(v.src.resource, s, v.originals); err != nil {
+	if err := to.addSummary(v.src.resource, s); err != nil {
 		v.p.logger.Error("A summary is lost.", zap.String("source", v.src.id), zap.Error(err))
 	}
 }

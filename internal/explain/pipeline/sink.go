@@ -8,7 +8,7 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 // sink stands where a logs pipeline has its exporters.
@@ -54,11 +54,11 @@ func (s *sink) consumeResource(resource plog.ResourceLogs) (plog.LogRecordSlice,
 	wanted := plog.NewLogRecordSlice()
 	for _, scope := range resource.ScopeLogs().All() {
 		for _, record := range scope.LogRecords().All() {
-			if !summary.Is(record) {
+			if !summarylog.Is(record) {
 				s.output.Line(resource.Resource(), record)
 				continue
 			}
-			parsed, err := summary.Parse(record)
+			parsed, err := summarylog.Parse(record)
 			if err != nil {
 				return wanted, err
 			}

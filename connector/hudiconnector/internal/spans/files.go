@@ -11,6 +11,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/join"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 // Place is the span under which an attempt's files go: its write phase, or else its own.
@@ -87,7 +88,7 @@ func traceOfMatch(out ptrace.SpanSlice, m *join.Match[Place]) trace {
 
 func putOwner(attrs pcommon.Map, m *join.Match[Place]) {
 	owner := summary.Summary{Ref: m.Target.Ref, TableName: m.Target.Detail.TableName}
-	owner.PutAttributes(attrs)
+	summarylog.PutAttributes(&owner, attrs)
 }
 
 func putPartitions(attrs pcommon.Map, files map[string]int) {

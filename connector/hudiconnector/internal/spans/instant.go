@@ -10,6 +10,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 // Ended draws an instant and its steps, and returns the place for its files.
@@ -45,7 +46,7 @@ func (t trace) instant(id, parent pcommon.SpanID, s *summary.Summary) {
 	in := s.Instant
 	span := t.add(id, parent, title(cmp.Or(string(s.Ref.Action), "instant"), s), in.Start, in.End)
 	span.Attributes().EnsureCapacity(12)
-	s.PutAttributes(span.Attributes())
+	summarylog.PutAttributes(s, span.Attributes())
 	describe(span.Attributes(), in)
 	t.link(span, in.Links...)
 	for i := range in.Errors {
@@ -87,7 +88,7 @@ func describe(attrs pcommon.Map, in *summary.Instant) {
 // AfterCommit draws the work that the job waited for after a commit.
 func AfterCommit(out ptrace.SpanSlice, s *summary.Summary) {
 	t := traceOf(out, s)
-	s.PutAttributes(t.step(s.ID(), t.spanID(), s.After).Attributes())
+	summarylog.PutAttributes(s, t.step(s.ID(), t.spanID(), s.After).Attributes())
 }
 
 // logReadMetadata marks a read of the metadata table's log files within a data table's instant.
@@ -126,7 +127,7 @@ func (t trace) stepID(parent pcommon.SpanID, step *summary.Step, position int) p
 func RolledBack(out ptrace.SpanSlice, s *summary.Summary) {
 	t, by := traceOf(out, s), s.Rollback.By
 	span := t.add(s.ID(), t.spanID(), "rolled back", s.Rollback.Start, s.Rollback.End)
-	s.PutAttributes(span.Attributes())
+	summarylog.PutAttributes(s, span.Attributes())
 	putText(span.Attributes(), attribute.RollbackTime, by.Time)
 	putText(span.Attributes(), attribute.RollbackAction, string(by.Action))
 	putFlag(span.Attributes(), attribute.RollbackPendingAgain, s.Rollback.PendingAgain)

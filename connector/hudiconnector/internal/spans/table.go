@@ -6,6 +6,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
 // Failure draws a failure that no line ties to an instant, in a trace of its own.
@@ -16,7 +17,7 @@ func Failure(out ptrace.SpanSlice, s *summary.Summary) {
 		what = "failed after commit"
 	}
 	span := t.add(s.ID(), pcommon.SpanID{}, title(what, s), s.Time, s.Time)
-	s.PutAttributes(span.Attributes())
+	summarylog.PutAttributes(s, span.Attributes())
 	putText(span.Attributes(), attribute.Operation, failure.Operation)
 	putText(span.Attributes(), attribute.BatchID, failure.BatchID)
 	putFlag(span.Attributes(), attribute.InstantConflict, failure.Conflict)
@@ -28,7 +29,7 @@ func Failure(out ptrace.SpanSlice, s *summary.Summary) {
 func Read(out ptrace.SpanSlice, s *summary.Summary) {
 	read := s.Read
 	attrs := traceOf(out, s).add(s.ID(), pcommon.SpanID{}, title("read", s), read.Start, read.End).Attributes()
-	s.PutAttributes(attrs)
+	summarylog.PutAttributes(s, attrs)
 	putText(attrs, attribute.QueryType, read.QueryType)
 	putFlag(attrs, attribute.QueryInferred, read.Inferred)
 	putText(attrs, attribute.QueryInstant, read.QueryInstant)

@@ -1,9 +1,9 @@
-package summary
+// Package summarylog writes summaries as log records, and reads them back.
+package summarylog
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	jsoniter "github.com/json-iterator/go"
@@ -11,6 +11,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 // Version is the version of the summaries that this release writes, and the newest that it reads.
@@ -29,7 +30,7 @@ func Is(record plog.LogRecord) bool {
 }
 
 // Write fills a log record with the summary.
-func (s *Summary) Write(record plog.LogRecord) error {
+func Write(s *summary.Summary, record plog.LogRecord) error {
 	data, err := codec.MarshalToString(s)
 	if err != nil {
 		return fmt.Errorf("encode summary: %w", err)
@@ -41,8 +42,8 @@ func (s *Summary) Write(record plog.LogRecord) error {
 	record.Body().SetStr(s.String())
 	attrs := record.Attributes()
 	attrs.EnsureCapacity(11)
-	s.PutAttributes(attrs)
-	if s.Ref.Time != "" && s.Kind != KindFiles {
+	PutAttributes(s, attrs)
+	if s.Ref.Time != "" && s.Kind != summary.KindFiles {
 		record.SetTraceID(s.TraceID())
 	}
 	attrs.PutInt(attribute.SummaryVersion, Version)
@@ -52,7 +53,7 @@ func (s *Summary) Write(record plog.LogRecord) error {
 }
 
 // Parse reads the summary in a record for which Is holds. The field that its kind names is not nil.
-func Parse(record plog.LogRecord) (*Summary, error) {
+func Parse(record plog.LogRecord) (*summary.Summary, error) {
 	version, _ := record.Attributes().Get(attribute.SummaryVersion)
 	if version.Int() != Version {
 		return nil, fmt.Errorf("summary version %q is not supported; upgrade gateways before agents", version.AsString())
@@ -61,53 +62,18 @@ func Parse(record plog.LogRecord) (*Summary, error) {
 	if !found {
 		return nil, errors.New("summary lacks " + attribute.SummaryData)
 	}
-	s := new(Summary)
+	s := new(summary.Summary)
 	if err := codec.UnmarshalFromString(data.Str(), s); err != nil {
 		return nil, fmt.Errorf("decode summary: %w", err)
 	}
-	if !s.hasContent() {
+	if !s.HasContent() {
 		return nil, fmt.Errorf("summary of kind %q has no content that this release knows", s.Kind)
 	}
 	return s, nil
 }
 
-func (s *Summary) hasContent() bool {
-	switch s.Kind {
-	case KindEnded, KindOpen:
-		return s.Instant != nil
-	case KindRolledBack:
-		return s.Rollback != nil
-	case KindAfterCommit:
-		return s.After != nil
-	case KindFiles:
-		return s.Files != nil
-	case KindFailure:
-		return s.Failure != nil
-	case KindRead:
-		return s.Read != nil
-	case KindStatus:
-		return s.Status != nil
-	case KindLayout:
-		return s.Layout != nil
-	default:
-		return false
-	}
-}
-
-// Outcome is the verdict that the summary gives, or empty.
-func (s *Summary) Outcome() Outcome {
-	switch s.Kind {
-	case KindEnded:
-		return s.Instant.Outcome
-	case KindRolledBack:
-		return s.Rollback.Verdict(s.Ref)
-	default:
-		return ""
-	}
-}
-
 // PutAttributes sets the table and instant attributes that the summary knows.
-func (s *Summary) PutAttributes(attrs pcommon.Map) {
+func PutAttributes(s *summary.Summary, attrs pcommon.Map) {
 	put := func(name, value string) {
 		if value != "" {
 			attrs.PutStr(name, value)
@@ -127,13 +93,4 @@ func (s *Summary) PutAttributes(attrs pcommon.Map) {
 		put(attribute.InstantState, string(s.Instant.State))
 	}
 	put(attribute.InstantOutcome, string(s.Outcome()))
-}
-
-// String is the summary in a few words, for a person who meets it among log lines.
-func (s *Summary) String() string {
-	words := []string{string(s.Kind), s.TableName, "", string(s.Ref.Action), s.Ref.Time, string(s.Outcome())}
-	if s.Ref.Metadata {
-		words[2] = "(metadata)"
-	}
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }

@@ -1,4 +1,4 @@
-package summary
+package summarylog
 
 import (
 	"encoding/json"
@@ -9,29 +9,30 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
-func oneOfEachKind() []Summary {
-	ref := Ref{Table: "/lake/trips", Time: "20261225091100736", Action: DeltaCommit}
-	cause := Cause{Time: 7, Type: "java.io.IOException", Message: "<\"é😀\">\x00", Stack: "a\n\tb"}
-	step := Step{Name: StepWrite, Start: 1, End: 2, Steps: []Step{{Name: StepSparkJob, Cause: &cause}}}
-	files := Files{Count: 1, Slowest: []File{{ID: "f"}}, ByPartition: map[string]int{"": 1}}
-	return []Summary{
-		{Kind: KindEnded, Ref: ref, Instant: &Instant{Outcome: Failed, Cause: &cause, Steps: []Step{step}, Files: &files, Records: new(int64)}},
-		{Kind: KindOpen, Ref: ref, Instant: &Instant{State: StateInflight, Parent: &ref}},
-		{Kind: KindRolledBack, Ref: ref, Rollback: &Rollback{By: ref}},
-		{Kind: KindAfterCommit, Ref: ref, After: &step},
-		{Kind: KindFiles, Ref: ref, Files: &files},
-		{Kind: KindFailure, Source: "a", Serial: 2, Time: 1798189862120, Failure: &Failure{Cause: cause}},
-		{Kind: KindRead, Read: &Read{}},
-		{Kind: KindStatus, Status: &Status{}},
-		{Kind: KindLayout, Layout: &Layout{}},
+func oneOfEachKind() []summary.Summary {
+	ref := summary.Ref{Table: "/lake/trips", Time: "20261225091100736", Action: summary.DeltaCommit}
+	cause := summary.Cause{Time: 7, Type: "java.io.IOException", Message: "<\"é😀\">\x00", Stack: "a\n\tb"}
+	step := summary.Step{Name: summary.StepWrite, Start: 1, End: 2, Steps: []summary.Step{{Name: summary.StepSparkJob, Cause: &cause}}}
+	files := summary.Files{Count: 1, Slowest: []summary.File{{ID: "f"}}, ByPartition: map[string]int{"": 1}}
+	return []summary.Summary{
+		{Kind: summary.KindEnded, Ref: ref, Instant: &summary.Instant{Outcome: summary.Failed, Cause: &cause, Steps: []summary.Step{step}, Files: &files, Records: new(int64)}},
+		{Kind: summary.KindOpen, Ref: ref, Instant: &summary.Instant{State: summary.StateInflight, Parent: &ref}},
+		{Kind: summary.KindRolledBack, Ref: ref, Rollback: &summary.Rollback{By: ref}},
+		{Kind: summary.KindAfterCommit, Ref: ref, After: &step},
+		{Kind: summary.KindFiles, Ref: ref, Files: &files},
+		{Kind: summary.KindFailure, Source: "a", Serial: 2, Time: 1798189862120, Failure: &summary.Failure{Cause: cause}},
+		{Kind: summary.KindRead, Read: &summary.Read{}},
+		{Kind: summary.KindStatus, Status: &summary.Status{}},
+		{Kind: summary.KindLayout, Layout: &summary.Layout{}},
 	}
 }
 
-func recordOf(t testing.TB, s *Summary) plog.LogRecord {
+func recordOf(t testing.TB, s *summary.Summary) plog.LogRecord {
 	record := plog.NewLogRecord()
-	require.NoError(t, s.Write(record))
+	require.NoError(t, Write(s, record))
 	return record
 }
 
