@@ -13,6 +13,9 @@ OCB       = mkdir -p .build && env dist.version=$(VERSION) .tools/ocb --config b
 GO_BUILD  = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 CHECKSUMS = git ls-files -z --cached --others --exclude-standard connector processor receiver | xargs -0 cksum
 
+.DEFAULT_GOAL := help
+-include test/*.mk
+
 .DELETE_ON_ERROR:
 .PHONY: help build demo test test-integration lint generate check-generated release clean
 
@@ -42,7 +45,7 @@ demo: dist/otelcol-hudi ## Run the collector on a recording with failed writes
 test: ## Run the tests that need only Go, with the race detector
 	go test -race $(TESTFLAGS) ./...
 
-test-integration: build .tools/jaeger .tools/kafka ## Test the built programs against real servers; .ci/run installs those
+test-integration: build .tools/jaeger .tools/kafka $(INTEGRATION_TOOLS) ## Test the built programs against real servers; .ci/run installs those
 	go test -tags integration -count 1 -p 1 -timeout 40m $(TESTFLAGS) ./test/...
 
 lint: .tools/golangci-lint ## Run go vet and golangci-lint
