@@ -145,7 +145,7 @@ func (s *headerScanner) setLogger(name string, rank loggerRank, enclosed bool) {
 }
 
 func (s *headerScanner) offerThread(field string) {
-	if s.thread == "" && field != "" && strings.IndexByte(field, '=') < 0 && !isLocation(field) ||
+	if s.thread == "" && field != "" && !isNumber(field) && strings.IndexByte(field, '=') < 0 && !isLocation(field) ||
 		s.node == "" && !isThreadName(s.thread) && isThreadName(field) {
 		s.thread = field
 	}

@@ -28,6 +28,23 @@ func markEnd(s string, i int) int {
 	return j
 }
 
+// skipEmptyCells passes over the fields that an unset MDC value leaves empty, as in "INFO |  | Logger".
+// i is the end of a mark.
+func skipEmptyCells(s string, i int) int {
+	before := strings.TrimRight(s[:i], " ")
+	mark := at(before, len(before)-1)
+	for {
+		next := len(s) - len(strings.TrimLeft(s[i:], " "))
+		// "Logger - - item" is a message that begins with a dash: an empty field leaves two spaces.
+		isEmpty := mark == '|' || mark == '-' && next > i
+		end := markEnd(s, i)
+		if !isEmpty || at(s, next) != mark || end == 0 {
+			return i
+		}
+		i = end
+	}
+}
+
 // markAfterBrackets is markEnd after any fields in brackets at i.
 func markAfterBrackets(s string, i int) int {
 	for range maxFields {

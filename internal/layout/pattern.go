@@ -53,6 +53,8 @@ func compilePattern(text string) (*pattern, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Padding must not take the space that follows an empty MDC value, or the value would take the next field.
+	expression = strings.ReplaceAll(expression, " * .*?", " .*?")
 	before, after, found := strings.Cut(expression, messageMark)
 	if !found || strings.Contains(after, messageMark) {
 		return nil, errors.New("it must have exactly one %m")

@@ -82,6 +82,8 @@ var (
 	extras = []part{
 		{"[%X{job}]", literal("[]").write}, {"[app=%X{app}]", literal("[app=nightly-load]").write},
 		{"[%pid]", literal("[4129]").write},
+		// An MDC value that is not set leaves its field empty.
+		{"%X{job}", literal("").write}, {"%-8X{job}", literal("        ").write}, {"(%X{job})", literal("()").write},
 	}
 	marks = []string{": ", " - ", " : ", " | ", " -- "}
 )
@@ -101,7 +103,7 @@ func randomLayout(random *rand.Rand) []part {
 	if random.IntN(3) > 0 {
 		fields = append(fields, pick(random, threads))
 	}
-	if random.IntN(4) == 0 {
+	for random.IntN(3) == 0 && len(fields) < 5 {
 		fields = append(fields, pick(random, extras))
 	}
 	random.Shuffle(len(fields), func(i, j int) { fields[i], fields[j] = fields[j], fields[i] })
@@ -109,7 +111,7 @@ func randomLayout(random *rand.Rand) []part {
 
 	mark := pick(random, marks)
 	between := " "
-	if (mark == " | " || mark == " - ") && random.IntN(3) == 0 {
+	if (mark == " | " || mark == " - ") && random.IntN(2) == 0 {
 		between = mark
 	}
 	var parts []part

@@ -11,6 +11,7 @@ func (s *headerScanner) toMessage() {
 	message, marked := s.pos, false
 	for range maxFields {
 		if end := markEnd(s.line, s.pos); end > 0 {
+			end = skipEmptyCells(s.line, end)
 			s.pos, message, marked = end, end, true
 		}
 		if s.pos = skipBlanks(s.line, s.pos); s.pos == len(s.line) {
@@ -127,7 +128,7 @@ func (s *headerScanner) bareThread(marked bool) bool {
 	// Any other word is a field only if a logger comes next, and is closed.
 	name, end := scanLogger(s.line, next)
 	if end > 0 && markEnd(s.line, end) > 0 && !isThrowable(name) &&
-		(rankOf(name) == rankQualified && !isUpper(word[0]) || rankOf(name) >= rankCapitalised && strings.ContainsAny(word, "-_=0123456789")) {
+		(rankOf(name) == rankQualified && !isUpper(at(word, 0)) || rankOf(name) >= rankCapitalised && strings.ContainsAny(word, "-_=0123456789")) {
 		return true
 	}
 	s.pos = start
@@ -145,7 +146,7 @@ func (s *headerScanner) afterLogger() {
 	message := s.pos
 	for range maxFields {
 		if end := markEnd(s.line, s.pos); end > 0 {
-			if s.pos = end; !s.cellAfterLogger() {
+			if s.pos = skipEmptyCells(s.line, end); !s.cellAfterLogger() {
 				return
 			}
 			message = s.pos
