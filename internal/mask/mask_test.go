@@ -6,45 +6,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/mask/masktest"
 )
 
-// In each of these the secret stands between « and ».
-var withSecrets = []string{
-	"hoodie.datasource.hive_sync.password=«hunter2»",
-	"{hoodie.table.name=trips, hoodie.datasource.hive_sync.password=«p,a;s)s», hoodie.table.recordkey.fields=uuid}",
-	"Map(path -> /lake/trips, fs.s3a.secret.key -> «wJalr/K7MDENG+bPx=», fs.s3a.access.key -> «AKID»)",
-	"Map(password->«x1»)",
-	"(spark.hadoop.fs.s3a.session.token,«FwoGZXIvYXdz»)",
-	"hoodie.deltastreamer.jdbc.password: «hunter2»\nhoodie.datasource.write.recordkey.field: uuid",
-	"spark-submit --hoodie-conf ssl.keystore.password=«changeit» --pass «hunter2» --table trips",
-	`"-Djavax.net.ssl.trustStorePassword=«changeit»" "--api-key" "«k 1»" "--cores" "2"`,
-	`['spark-submit', '--password', '«hunter2»', '--user', 'etl']`,
-	`{"user":"etl","password":"«a \"b\" c»","clientSecret": "«s3»"}`,
-	`"config":"{\"apiKey\":\"«abc»\",\"n\":1}"`,
-	`{'aws_secret_access_key': '«abc»', 'region': 'eu'}`,
-	`df.write.option("password", "«hunter2»").save(path)`,
-	`CREATE TABLE t USING jdbc OPTIONS (user 'etl', password '«hunter2»')`,
-	`sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="etl" password="«a b»";`,
-	"basic.auth.user.info=«etl:hunter2»",
-	"fs.azure.account.key.acme.dfs.core.windows.net=«Zm9v==»",
-	"fs.azure.account.oauth2.client.secret.acme.dfs.core.windows.net -> «abc»",
-	`export DB_PASSWORD="«not-a-log-line»"`,
-	"jdbc:mysql://db:3306/lake?user=etl&password=«hunter2»&useSSL=true",
-	"jdbc:sqlserver://db;UID=etl;PWD=«hunter2»;Database=lake",
-	"jdbc:oracle:thin:etl/«hunter2»@db:1521/lake",
-	"Cannot reach postgresql://etl:«p@ss»@db:5432/lake, retrying",
-	"s3a://key:«wJalr/K7MDENG»@bucket/lake/trips",
-	"redis://:«123456»@cache:6379",
-	"https://b.s3.amazonaws.com/f?X-Amz-Credential=«ID%2F2026»&X-Amz-Signature=«0a1b»&X-Amz-Date=20261225",
-	"https://a.blob.core.windows.net/c?sv=2022&sig=«abc%3D»",
-	"Authorization: Basic «ZXRsOmh1bnRlcjI=»",
-	"sending header Bearer «abcdefghijklmnop1234» to the catalog",
-	"Using token: «dapi0123456789abcdef0123»",
-	"Login failed with password: «x»",
-	"token «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJldGwifQ.c2ln» has expired",
-	"The key «AKIAIOSFODNN7EXAMPLE» does not exist",
-	"-----BEGIN RSA PRIVATE KEY-----«\nMIIB\nAAAA\n»-----END RSA PRIVATE KEY-----",
-}
 
 var withoutSecrets = []string{
 	"hoodie.datasource.write.recordkey.field=token, hoodie.table.keygenerator.type=SIMPLE, primaryKey -> id, key=frame_rdd_7",
@@ -73,17 +38,22 @@ var withoutSecrets = []string{
 }
 
 func TestSecretsAreHidden(t *testing.T) {
-	for _, marked := range withSecrets {
-		var want strings.Builder
-		for i, part := range strings.Split(strings.ReplaceAll(marked, "»", "«"), "«") {
-			want.WriteString([]string{part, Hidden}[i%2])
-		}
-		assert.Equal(t, want.String(), Text(unmarked(marked)))
-		assert.Equal(t, want.String(), Text(want.String()), "masked twice")
+	for _, form := range masktest.Forms() {
+		assert.Contains(t, form.Text, form.Secrets[0])
+		assert.Equal(t, form.Masked, Text(form.Text))
+		assert.Equal(t, form.Masked, Text(form.Masked), "masked twice")
 	}
 }
 
-func unmarked(text string) string { return strings.NewReplacer("«", "", "»", "").Replace(text) }
+func addSeeds(f *testing.F) {
+	f.Helper()
+	for _, form := range masktest.Forms() {
+		f.Add(form.Text)
+	}
+	for _, text := range withoutSecrets {
+		f.Add(text)
+	}
+}
 
 func TestOtherTextIsLeftAlone(t *testing.T) {
 	for _, text := range withoutSecrets {
@@ -98,9 +68,7 @@ func TestTextWithoutASecretCostsNoAllocation(t *testing.T) {
 }
 
 func FuzzNextClue(f *testing.F) {
-	for _, text := range append(withSecrets, withoutSecrets...) {
-		f.Add(unmarked(text))
-	}
+	addSeeds(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		lower := []byte(text)
 		for i, b := range lower {
@@ -135,9 +103,7 @@ func FuzzQuotedValue(f *testing.F) {
 }
 
 func FuzzAPasswordIsHiddenAfterAnyLine(f *testing.F) {
-	for _, text := range append(withSecrets, withoutSecrets...) {
-		f.Add(unmarked(text))
-	}
+	addSeeds(f)
 	f.Fuzz(func(t *testing.T, line string) {
 		const secret = "hunter-2"
 		if !strings.Contains(line, secret) {
@@ -147,7 +113,7 @@ func FuzzAPasswordIsHiddenAfterAnyLine(f *testing.F) {
 }
 
 func BenchmarkText(b *testing.B) {
-	for name, text := range map[string]string{"plain": plainLine, "secret": unmarked(withSecrets[1]), "schema": strings.Repeat("token:string,", 10_000)} {
+	for name, text := range map[string]string{"plain": plainLine, "secret": masktest.Forms()[1].Text, "schema": strings.Repeat("token:string,", 10_000)} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
