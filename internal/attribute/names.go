@@ -38,6 +38,8 @@ const (
 	SegmentID = "log.source.segment"
 	// Offset, on the record, grows strictly within a segment.
 	Offset = "log.file.record_offset"
+	// LogFile is on the resource of a line, and on the record of a summary.
+	LogFile = "log.file.path"
 )
 
 // Whose log it is, on the resource.

@@ -19,6 +19,7 @@ type Builder struct {
 	reads     []Read
 	layouts   map[layoutKey]Layout
 	statuses  map[statusKey]*Status
+	logs      logNews
 }
 
 type layoutKey struct{ table, tool string }
@@ -37,8 +38,11 @@ func NewBuilder() *Builder {
 	}
 }
 
-// Add takes a summary, and may keep and change it.
-func (b *Builder) Add(s *summary.Summary) {
+// Add takes a summary whose origin is not known.
+func (b *Builder) Add(s *summary.Summary) { b.AddFrom(s, Origin{}) }
+
+// AddFrom takes a summary, and may keep and change it.
+func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 	if !b.KeepStacks {
 		dropStacks(s)
 	}
@@ -60,7 +64,9 @@ func (b *Builder) Add(s *summary.Summary) {
 		}
 	case summary.KindStatus:
 		b.addStatus(s)
-	case summary.KindOpen: // every instant ends, at the latest with its input
+	case summary.KindApplicationEnded, summary.KindError, summary.KindBlind:
+		b.logs.add(s, origin)
+	case summary.KindOpen, summary.KindNamed, summary.KindListing: // every instant ends, at the latest with its input
 	}
 }
 
@@ -117,7 +123,9 @@ func (b *Builder) addStatus(s *summary.Summary) {
 		status = &Status{Table: tableOf(s), Metadata: s.Ref.Metadata}
 		b.statuses[key] = status
 	}
-	status.Idle = status.Idle || s.Status.Idle
+	if s.Status.Idle && s.Time >= status.IdleUntil {
+		status.Idle, status.Checkpoint, status.IdleSince, status.IdleUntil = true, s.Status.Checkpoint, s.Status.IdleSince, s.Time
+	}
 	if count := s.Status.DeltaCommits; count != nil && s.Time >= status.deltaCommitsAt {
 		status.DeltaCommits, status.deltaCommitsAt = *count, s.Time
 	}
@@ -151,6 +159,7 @@ func (b *Builder) Report() *Report {
 		report.Instants = append(report.Instants, mergeGroups(groups)...)
 	}
 	report.Failures = placeFailures(b.failures, report.Instants)
+	b.logs.fill(report)
 	linkRecoveries(report.Instants)
 	markFirstWrites(report.Instants)
 	return report

@@ -34,7 +34,7 @@ func placeFailures(failures []*summary.Summary, instants []*Instant) []Failure {
 		failure := Failure{
 			Table: tableOf(s), Instant: s.Ref.Time, Operation: s.Failure.Operation, BatchID: s.Failure.BatchID,
 			AfterCommit: s.Failure.AfterCommit, Cause: causeOf(&s.Failure.Cause), TraceID: hex.EncodeToString(trace[:]),
-			Links: s.Failure.Links,
+			Links: s.Failure.Links, Step: s.Failure.Step, MayHaveLanded: s.Failure.MayHaveLanded,
 		}
 		if s.Time > 0 {
 			failure.Time = s.Time.Time()

@@ -31,10 +31,42 @@ type Instant struct {
 	// Expected marks an unknown outcome that is no fault, such as Flink's instant between checkpoints.
 	Expected    bool           `json:"expected,omitempty"`
 	AfterCommit []AfterFailure `json:"failures_after_commit,omitempty"`
+	// Closure says why a log left the outcome unknown.
+	Closure summary.Closure `json:"closure,omitempty"`
+	// Checkpoint is HoodieStreamer's source checkpoint, or Flink's checkpoint id.
+	Checkpoint string `json:"checkpoint,omitempty"`
+	// Numbers holds further figures, by the names in summary.AllNumbers.
+	Numbers summary.Numbers `json:"numbers,omitempty"`
+	// Origin is the log that followed the instant. It is empty if only the table shows it.
+	Origin
+	Evidence *Evidence `json:"evidence,omitempty"`
+	// Inferred is set when the cause named no instant, and this was the only one pending then.
+	Inferred bool `json:"cause_inferred,omitempty"`
 
-	Start, End summary.Millis  `json:"-"`
-	Closure    summary.Closure `json:"-"`
-	Attempts   int             `json:"-"`
+	// Volume is from the table's completed file.
+	Volume *summary.Volume `json:"volume,omitempty"`
+	// Pending is set when the table has the instant as requested or inflight now.
+	Pending bool `json:"pending,omitempty"`
+	// PendingMS is the time from its request to the listing.
+	PendingMS int64 `json:"pending_ms,omitempty"`
+	// Abandoned is set when it is pending, and its writer's heartbeat has expired.
+	Abandoned bool `json:"abandoned,omitempty"`
+	// Disputed is the outcome that a log gave and the table overruled.
+	Disputed summary.Outcome `json:"disputed_log_outcome,omitempty"`
+	// Partitions holds the largest of the PartitionCount partitions that the commit wrote to.
+	Partitions     map[string]summary.Volume `json:"-"`
+	PartitionCount int                       `json:"-"`
+	// InLog and OnTable say which witnesses show the instant.
+	InLog, OnTable bool `json:"-"`
+	// NamedBy is summary.NamedByRollback or summary.NamedByError if logs only refer to the instant.
+	NamedBy string `json:"-"`
+	// Errors are those that the instant survived.
+	Errors []*Cause `json:"-"`
+	// NoFiles is set when the instant is known to have written no file.
+	NoFiles bool `json:"-"`
+
+	Start, End summary.Millis `json:"-"`
+	Attempts   int            `json:"-"`
 	// Undone is set when the instant completed, and a restore or rollback then removed it.
 	Undone bool `json:"-"`
 	// PendingAgain is set when a rollback left the instant's plan to be run again.

@@ -137,8 +137,14 @@ func (i *Instant) takeVerdictFrom(attempt *summary.Instant) {
 	if count := len(attempt.Errors); count > 0 {
 		i.LastError = causeOf(&attempt.Errors[count-1])
 	}
+	for n := range attempt.Errors {
+		if cause := causeOf(&attempt.Errors[n]); cause != nil {
+			i.Errors = append(i.Errors, cause)
+		}
+	}
+	i.Numbers, i.NoFiles, i.Checkpoint = attempt.Numbers, attempt.NoFiles, attempt.Checkpoint
 	if i.Outcome == summary.Unknown {
-		i.Expected = attempt.Waiting || attempt.Closure == summary.Withdrawn || attempt.Closure == summary.Superseded
+		i.Expected = attempt.Waiting || attempt.Closure.IsByDesign()
 	} else if attempt.Outcome == i.Outcome {
 		i.DurationMS = attempt.Elapsed
 	}

@@ -9,11 +9,19 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
-// Report is what a set of logs shows. Its lists are in a fixed order, and never nil.
+// Report is what a set of logs shows. Its lists are in a fixed order.
 type Report struct {
 	Instants []*Instant `json:"instants"`
 	// Failures are the failed writes that no line ties to an instant.
 	Failures []Failure `json:"failures"`
+	// Applications are the drivers and Flink jobs that died.
+	Applications []ApplicationEnd `json:"application_ends,omitempty"`
+	// Errors are the exceptions and ERROR lines that no instant, failure or application's end owns.
+	Errors []LoggedError `json:"errors,omitempty"`
+	// Blind are the logs that may hold commits which are not seen.
+	Blind []Blind `json:"blind_logs,omitempty"`
+	// Listings are the tables whose timelines were read.
+	Listings []Listing `json:"tables,omitempty"`
 	Reads    []Read    `json:"reads"`
 	Layouts  []Layout  `json:"layouts"`
 	Findings []Finding `json:"findings"`
@@ -46,14 +54,20 @@ type Table struct {
 type Cause struct {
 	Type    string `json:"type,omitempty"`
 	Message string `json:"message,omitempty"`
-	Stack   string `json:"-"`
+	// Context is the message of an outer exception that names the file or column.
+	Context string `json:"context,omitempty"`
+	// Kind is the known failure that this is, or empty.
+	Kind  string `json:"kind,omitempty"`
+	Stack string `json:"-"`
+	// Count is how often it came, and at least 1.
+	Count int `json:"-"`
 }
 
 func causeOf(cause *summary.Cause) *Cause {
 	if cause == nil || cause.Type == "" && cause.Message == "" {
 		return nil
 	}
-	return &Cause{Type: cause.Type, Message: cause.Message, Stack: cause.Stack}
+	return &Cause{Type: cause.Type, Message: cause.Message, Context: cause.Context, Stack: cause.Stack, Count: max(1, cause.Count)}
 }
 
 // String is the cause as Java prints it.
@@ -77,9 +91,15 @@ type Failure struct {
 	Operation string `json:"operation,omitempty"`
 	BatchID   string `json:"batch_id,omitempty"`
 	// AfterCommit is set when what failed runs after a commit, which therefore landed.
-	AfterCommit bool   `json:"after_commit,omitempty"`
-	Cause       *Cause `json:"cause,omitempty"`
-	TraceID     string `json:"trace_id"`
+	AfterCommit bool `json:"after_commit,omitempty"`
+	// Step is the step after a commit that failed, if it is known.
+	Step string `json:"step,omitempty"`
+	// MayHaveLanded is set when the error came while a completed file was being written.
+	MayHaveLanded bool `json:"may_have_landed,omitempty"`
+	Origin
+	Evidence *Evidence `json:"evidence,omitempty"`
+	Cause    *Cause    `json:"cause,omitempty"`
+	TraceID  string    `json:"trace_id"`
 
 	Time  time.Time      `json:"time,omitzero"`
 	Links []summary.Link `json:"-"`
@@ -114,6 +134,9 @@ type Status struct {
 	Merged int
 	// Idle is set when a writer looked for data and found none.
 	Idle bool
+	// Checkpoint is where the writer's source has stood from IdleSince to IdleUntil.
+	Checkpoint           string
+	IdleSince, IdleUntil summary.Millis
 
 	deltaCommitsAt, mergedAt summary.Millis
 }
@@ -135,4 +158,25 @@ type Finding struct {
 	Instant string `json:"instant,omitempty"`
 	Message string `json:"message"`
 	Remedy  string `json:"remedy,omitempty"`
+}
+
+// Listing is the state of a table, or of its metadata table, when its timeline was read.
+type Listing struct {
+	Table
+	Metadata bool `json:"metadata_table"`
+	summary.Listing
+
+	Time summary.Millis `json:"-"`
+}
+
+// Evidence says why a verdict was given.
+type Evidence struct {
+	Reason string `json:"reason"`
+	// Line is the deciding message or the table's file. It is empty if silence decided.
+	Line string `json:"line,omitempty"`
+	// File is the log that holds the line, and Offset where its record begins.
+	File   string `json:"file,omitempty"`
+	Offset int64  `json:"offset,omitempty"`
+
+	Time summary.Millis `json:"-"`
 }

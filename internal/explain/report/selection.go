@@ -41,6 +41,14 @@ func (r *Report) Narrow(to Selection) {
 	r.Failures = slices.DeleteFunc(r.Failures, func(f Failure) bool { return lacks(f.Table, f.Instant) })
 	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return lacks(f.Table, f.Instant) })
 	r.Reads = slices.DeleteFunc(r.Reads, func(read Read) bool { return lacks(read.Table, "") })
+	r.Listings = slices.DeleteFunc(r.Listings, func(l Listing) bool { return lacks(l.Table, "") })
+	r.Applications = slices.DeleteFunc(r.Applications, func(end ApplicationEnd) bool {
+		selected := func(path string) bool { return to.HasTable(Table{Path: path}) }
+		return to.Instant != "" || len(end.Tables) > 0 && !slices.ContainsFunc(end.Tables, selected)
+	})
+	if to.Instant != "" {
+		r.Errors = nil
+	}
 	r.Layouts = slices.DeleteFunc(r.Layouts, func(l Layout) bool { return lacks(l.Table, "") })
 	r.Statuses = slices.DeleteFunc(r.Statuses, func(s *Status) bool { return lacks(s.Table, "") })
 }
@@ -53,6 +61,7 @@ type Section struct {
 	Reads    []Read
 	Layouts  []Layout
 	Statuses []*Status
+	Listings []Listing
 }
 
 // Sections splits the report by table, in order of path. What has no table comes first.
@@ -63,6 +72,7 @@ func (r *Report) Sections() []*Section {
 	share(byPath, r.Reads, func(s *Section) *[]Read { return &s.Reads })
 	share(byPath, r.Layouts, func(s *Section) *[]Layout { return &s.Layouts })
 	share(byPath, r.Statuses, func(s *Section) *[]*Status { return &s.Statuses })
+	share(byPath, r.Listings, func(s *Section) *[]Listing { return &s.Listings })
 	return slices.SortedFunc(maps.Values(byPath), func(x, y *Section) int { return strings.Compare(x.Path, y.Path) })
 }
 
