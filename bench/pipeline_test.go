@@ -18,7 +18,7 @@ import (
 // readAll takes a corpus through the three components, and returns the number of commits that landed.
 func readAll(t testing.TB, c corpus) (commits int) {
 	result, err := pipeline.Run(t.Context(), pipeline.Input{Paths: []string{c.folder}}, pipeline.Output{
-		Summary: func(s *summary.Summary) bool {
+		Summary: func(s *summary.Summary, _ pcommon.Resource, _ plog.LogRecord) bool {
 			action := s.Ref.Action.CompletesAs()
 			if s.Kind == summary.KindEnded && s.Ref.Landed && !s.Ref.Metadata && (action == summary.Commit || action == summary.DeltaCommit) {
 				commits++

@@ -2,6 +2,7 @@ package hudiconnector
 
 import (
 	"context"
+	"time"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/connector"
@@ -9,22 +10,30 @@ import (
 	"go.opentelemetry.io/collector/pipeline"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/metadata"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 )
 
 // NewFactory returns the factory of the hudi connector.
-func NewFactory() connector.Factory {
-	f := factory{inbox: newInbox()}
+func NewFactory() connector.Factory { return NewOneShotFactory(nil) }
+
+// NewOneShotFactory is for hudi-explain, in which executors' files wait for the end of the input.
+func NewOneShotFactory(once oneshot.Run) connector.Factory {
+	f := factory{inbox: newInbox(), tracesPeriod: tracesPeriod}
+	if once != nil {
+		f.tracesPeriod = 0
+	}
 	return connector.NewFactory(metadata.Type, createDefaultConfig,
 		connector.WithLogsToTraces(f.createTraces, metadata.LogsToTracesStability),
 		connector.WithLogsToMetrics(f.createMetrics, metadata.LogsToMetricsStability))
 }
 
 type factory struct {
-	inbox *inbox
+	inbox        *inbox
+	tracesPeriod time.Duration
 }
 
 func (f factory) createTraces(_ context.Context, settings connector.Settings, cfg component.Config, next consumer.Traces) (connector.Logs, error) {
-	s, err := newStage(settings, cfg.(*Config), pipeline.SignalTraces, tracesPeriod, f.inbox)
+	s, err := newStage(settings, cfg.(*Config), pipeline.SignalTraces, f.tracesPeriod, f.inbox)
 	if err != nil {
 		return nil, err
 	}

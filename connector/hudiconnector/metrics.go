@@ -13,8 +13,8 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/measure"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/metadata"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
 
 const (
@@ -29,7 +29,7 @@ type metrics struct {
 	meter *measure.Meter
 	// writer holds the id that keeps this connector's series apart from every other's. It is
 	// stored with the counters, so that they go on after a restart.
-	writer *state.Table[string]
+	writer *statestore.Table[string]
 }
 
 func newMetrics(s *stage, next consumer.Metrics) *metrics {
@@ -40,7 +40,7 @@ func newMetrics(s *stage, next consumer.Metrics) *metrics {
 	}
 	return &metrics{
 		stage: s, next: next,
-		writer: state.NewTable(&s.store, "writer", 1, func(string, *string) {}),
+		writer: statestore.NewTable(&s.store, "writer", 1, func(string, *string) {}),
 		meter: measure.New(&s.store, measure.Settings{
 			Teams:  teams,
 			Join:   s.joinSettings(0),

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/backlog"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -182,10 +182,9 @@ func TestTableGaugesShowTheNewestReport(t *testing.T) {
 
 // backlogAt is the statuses that one node's processor makes of these ended instants.
 func backlogAt(node string, instants ...sent) (statuses []sent) {
-	table := backlog.Table{Path: trips}
 	for _, s := range instants {
 		s = s.in(node)
-		if status, news := table.Observe(&s.Summary); news {
+		if status, news := reconcile.MoveOf(&s.Summary); news {
 			statuses = append(statuses, sent{Summary: status})
 		}
 	}

@@ -2,23 +2,22 @@ package hudiconnector
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/connector"
 	"go.opentelemetry.io/collector/consumer"
-	"go.opentelemetry.io/collector/extension/xextension/storage"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pipeline"
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/join"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -41,9 +40,10 @@ type output interface {
 // stage is the connector for one signal. It drops replays, and saves the state only after the
 // output has been accepted, so that a kill repeats work but loses none.
 type stage struct {
-	id        component.ID
-	config    *Config
-	signal    pipeline.Signal
+	id     component.ID
+	config *Config
+	signal pipeline.Signal
+	// period is that of the timer, and zero for none.
 	period    time.Duration
 	inbox     *inbox
 	telemetry *telemetry
@@ -51,8 +51,8 @@ type stage struct {
 	// mu is held while sending, so that no save can record as sent what another call still sends.
 	mu      sync.Mutex
 	output  output
-	store   state.Store
-	seen    *state.Set
+	store   statestore.Store
+	seen    *statestore.Set
 	running bool
 
 	stopTimer context.CancelFunc
@@ -65,7 +65,7 @@ func newStage(settings connector.Settings, config *Config, signal pipeline.Signa
 		return nil, err
 	}
 	s := &stage{id: settings.ID, config: config, signal: signal, period: period, inbox: in, telemetry: own, stopTimer: func() {}}
-	s.seen = state.NewSet(&s.store, "seen", config.MaxInstants*idsPerInstant)
+	s.seen = statestore.NewSet(&s.store, "seen", config.MaxInstants*idsPerInstant)
 	return s, nil
 }
 
@@ -79,30 +79,20 @@ func (s *stage) joinSettings(slowest int) join.Settings {
 func (*stage) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
 
 func (s *stage) Start(ctx context.Context, host component.Host) error {
-	if s.config.Storage != nil {
-		if err := s.openStorage(ctx, host, *s.config.Storage); err != nil {
-			return errors.Join(fmt.Errorf("storage %q: %w", s.config.Storage, err), s.store.Close(ctx))
-		}
+	err := s.store.Open(ctx, host, statestore.Settings{
+		Storage: s.config.Storage, Kind: component.KindConnector, ID: s.id, Name: s.signal.String(),
+		Logger: s.telemetry.logger, Damaged: s.telemetry.damaged,
+	})
+	if err != nil {
+		return err
 	}
 	s.output.resume(time.Now())
 	s.running = true
-	if _, once := host.(oneshot.Host); !once {
+	if s.period > 0 {
 		ctx, s.stopTimer = context.WithCancel(context.WithoutCancel(ctx))
 		s.timer.Go(func() { s.runTimer(ctx) })
 	}
 	return nil
-}
-
-func (s *stage) openStorage(ctx context.Context, host component.Host, id component.ID) error {
-	extension, found := host.GetExtensions()[id].(storage.Extension)
-	if !found {
-		return errors.New("no such storage extension is listed under service::extensions")
-	}
-	client, err := extension.GetClient(ctx, component.KindConnector, s.id, s.signal.String())
-	if err != nil {
-		return err
-	}
-	return s.store.Open(ctx, client, func(key string, err error) { s.telemetry.damaged(id, key, err) })
 }
 
 func (s *stage) runTimer(ctx context.Context) {
@@ -145,6 +135,10 @@ func (s *stage) admit(m *summary.Summary) (news, overrules bool) {
 		return true, false
 	}
 	first := s.seen.Add(m.ID())
+	if m.Kind == summary.KindFailure || m.Kind == summary.KindApplicationEnded {
+		incident := sha256.Sum256([]byte(reconcile.Incident(m)))
+		return s.seen.Add([8]byte(incident[:8])) && first, false
+	}
 	if m.Kind == summary.KindEnded && m.Instant.Outcome == summary.Failed && s.seen.Add(spans.OverruledID(m)) {
 		return true, !first
 	}

@@ -64,8 +64,6 @@ func (t *telemetry) unjoined(files int) {
 	t.builder.ConnectorHudiFilesUnjoined.Add(context.Background(), int64(files), metric.WithAttributes(t.signal))
 }
 
-func (t *telemetry) damaged(storage component.ID, key string, err error) {
+func (t *telemetry) damaged(error) {
 	t.builder.ConnectorHudiStateDamaged.Add(context.Background(), 1, metric.WithAttributes(t.signal))
-	t.logger.Error("Setting aside stored state that cannot be read",
-		zap.Stringer("storage", storage), zap.String("key", key), zap.Error(err))
 }

@@ -9,11 +9,12 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.uber.org/zap"
 
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/attempt"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/join"
+	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/ledger"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -25,6 +26,7 @@ type traces struct {
 	stage  *stage
 	next   consumer.Traces
 	joiner *join.Joiner[spans.Place]
+	ledger *ledger.Ledger[spans.Known]
 	unsent *spans.Batch
 }
 
@@ -32,12 +34,14 @@ func newTraces(s *stage, next consumer.Traces) *traces {
 	return &traces{
 		stage: s, next: next, unsent: spans.NewBatch(),
 		joiner: join.New[spans.Place](&s.store, s.joinSettings(s.config.Files.Slowest)),
+		ledger: ledger.New[spans.Known](&s.store, ledger.Settings{MaxInstants: s.config.MaxInstants, Reached: s.telemetry.reached}),
 	}
 }
 
 func (t *traces) resume(now time.Time) { t.joiner.Resume(now) }
 
 func (t *traces) apply(m message, overrules bool, now time.Time) {
+	news := t.judge(m)
 	switch m.Kind {
 	case summary.KindEnded:
 		if overrules {
@@ -50,15 +54,33 @@ func (t *traces) apply(m message, overrules bool, now time.Time) {
 	case summary.KindFiles:
 		t.joiner.AddFiles(m.Summary, m.application(), spans.EncodeResource(m.resource), now)
 	case summary.KindRolledBack:
-		spans.RolledBack(t.unsent.For(m.resource), m.Summary)
+		spans.RolledBack(t.unsent.For(m.resource), m.Summary, news.Failure || news.Repeated)
 	case summary.KindAfterCommit:
 		spans.AfterCommit(t.unsent.For(m.resource), m.Summary)
 	case summary.KindFailure:
 		spans.Failure(t.unsent.For(m.resource), m.Summary)
 	case summary.KindRead:
 		spans.Read(t.unsent.For(m.resource), m.Summary)
-	case summary.KindStatus, summary.KindLayout:
+	case summary.KindApplicationEnded:
+		spans.ApplicationEnded(t.unsent.For(m.resource), m.Summary)
+	case summary.KindNamed:
+		spans.Named(t.unsent.For(m.resource), m.Summary)
+	case summary.KindStatus, summary.KindLayout, summary.KindError, summary.KindBlind, summary.KindListing:
 	}
+	if of := news.Unexplained; of != nil {
+		failed := of.Detail.Failed(of.Name, news.Explanation.Detail.Cause)
+		if t.stage.seen.Add(spans.OverruledID(failed)) {
+			spans.Overruled(t.unsent.For(m.resource), failed)
+		}
+	}
+}
+
+// judge takes a summary that bears on an instant's verdict.
+func (t *traces) judge(m message) ledger.News[spans.Known] {
+	if m.Kind == summary.KindEnded || m.Kind == summary.KindRolledBack || m.Kind == summary.KindFailure && m.Ref.Time != "" {
+		return t.ledger.End(m.Summary, spans.KnownOf(m.Summary))
+	}
+	return ledger.News[spans.Known]{}
 }
 
 // drawInstant draws an instant with the files in its own log, which wait for no one.
@@ -70,7 +92,7 @@ func (t *traces) drawInstant(m message) spans.Place {
 		return place
 	}
 	own := &join.Match[spans.Place]{
-		Target: join.Target[spans.Place]{Name: attempt.NameOf(m.Summary), Detail: place},
+		Target: join.Target[spans.Place]{Writer: reconcile.Writer{Name: reconcile.NameOf(m.Summary)}, Detail: place},
 		Files:  join.FilesOf(m.Instant.Files, nil, t.stage.config.Files.Slowest),
 		Round:  spans.OwnRound,
 	}

@@ -89,15 +89,27 @@ func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// messagesOf joins the types and messages of a chain of exceptions. Indented lines are left out:
-// frames, Python source and suppressed exceptions name errors that are not the cause.
+// messagesOf joins the types and messages of a chain of exceptions.
 func messagesOf(cause *summary.Cause) string {
+	return cause.Type + ": " + cause.Message + "\n" + cause.Context + "\n" + Headlines(cause.Stack)
+}
+
+// Headlines is a stack trace without its indented lines: frames, Python source and suppressed
+// exceptions name errors that are not the cause.
+func Headlines(stack string) string {
 	var text strings.Builder
-	text.WriteString(cause.Type + ": " + cause.Message + "\n" + cause.Context + "\n")
-	for line := range strings.Lines(cause.Stack) {
+	for line := range strings.Lines(stack) {
 		if line[0] != ' ' && line[0] != '\t' {
 			text.WriteString(line)
 		}
 	}
 	return text.String()
+}
+
+// OfKind returns the advice for a kind that Kind has given.
+func OfKind(kind string) (advice Advice, known bool) {
+	if i := slices.IndexFunc(failures, func(f Failure) bool { return f.Kind == kind }); i >= 0 {
+		return failures[i].Advice, true
+	}
+	return Advice{}, false
 }

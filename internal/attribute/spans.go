@@ -18,6 +18,11 @@ const (
 	RecordsCount     = "hudi.records.count"
 	StepsDropped     = "hudi.steps.dropped"
 	ErrorType        = "error.type"
+	ErrorKind        = "hudi.error.kind"
+	ErrorContext     = "hudi.error.context"
+	ErrorCount       = "hudi.error.count"
+	EndReason        = "hudi.application.end_reason"
+	AfterCommit      = "hudi.after_commit"
 	LinkRelation     = "hudi.link.relation"
 )
 

@@ -2,6 +2,7 @@ package event
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +20,9 @@ var (
 	// A class's name, then its message after ": " or, in Spark's line for a repeated error, " (".
 	javaException   = regexp.MustCompile(`(?:^|: )((?:[a-z][\w$]*\.)+[A-Z][\w$]*)(?:$|: ?(.*)| \((.*)\) \[duplicate)`)
 	pythonException = regexp.MustCompile(`^([A-Za-z_][\w.]*)(?:: (.*))?$`)
+	// Hive's exceptions come from Thrift, which prints them without their package.
+	thriftException = regexp.MustCompile(`(?:^|[: ] ?)([A-Z]\w*Exception)\(message:(.*?)\)?$`)
+	namesPlace      = regexp.MustCompile(`(?i)\w:/+\w|(?:^|[\s=\[(])/\w[^\s/]*/|\.(?:parquet|orc|hfile|log\.\d)|\b(?:column|field)\b`)
 	// Spark's reasons for a lost task that are not exceptions.
 	taskEndReasons = []string{"ExecutorLostFailure", "FetchFailed", "TaskResultLost", taskKilled}
 	taskEndReason  = regexp.MustCompile(`(` + strings.Join(taskEndReasons, "|") + `) ?\((.*)`)
@@ -57,7 +61,27 @@ func innermostCause(record *layout.Record) summary.Cause {
 	if cause.Message == "null" {
 		cause.Message = ""
 	}
+	if isWrapped {
+		cause.Context = strings.Clone(cut(contextOf(cause, record.Exception.Chain()), maxCauseMessage))
+	}
 	return cause
+}
+
+// contextOf returns the nearest outer exception that names a file or column, if the cause does not.
+// Failing that, a library's exception is given what Hudi made of it.
+func contextOf(cause summary.Cause, chain []layout.Thrown) (context string) {
+	for _, outer := range slices.Backward(chain) {
+		message := strings.TrimSpace(firstLine(outer.Message))
+		quotesAnother := javaException.MatchString(message) || thriftException.MatchString(message)
+		switch {
+		case message == "" || message == cause.Message || quotesAnother:
+		case namesPlace.MatchString(message) && !namesPlace.MatchString(cause.Message):
+			return outer.Type + ": " + message
+		case context == "" && strings.HasPrefix(outer.Type, hudiPackage) && !strings.HasPrefix(cause.Type, hudiPackage):
+			context = outer.Type + ": " + message
+		}
+	}
+	return context
 }
 
 // unwrap takes the cause from a line that names an exception, and leaves it alone otherwise.
@@ -68,6 +92,9 @@ func unwrap(cause *summary.Cause, line string) {
 		cause.Type, cause.Message = reason[1], "("+reason[2]
 	case exception != nil:
 		cause.Type, cause.Message = exception[1], exception[2]+exception[3]
+	}
+	if thrift := findIfHas(thriftException, line, "(message:"); thrift != nil {
+		cause.Type, cause.Message = thrift[1], thrift[2]
 	}
 }
 

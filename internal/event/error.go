@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -16,6 +17,11 @@ type Error struct {
 	Place Place
 	// Escaped is set when the exception left Hudi's writer. Hudi also logs exceptions that it overcomes.
 	Escaped bool
+	// FromScript is set for a printed Python traceback that reaches the script's top level.
+	FromScript bool
+	Logger     string
+	// Warning is set below ERROR.
+	Warning bool
 	// Killed is set for a task that Spark ended because of another's error.
 	Killed bool
 	// Ends is the time of the instant that the exception says it ended.
@@ -34,21 +40,23 @@ var (
 	blockingList = regexp.MustCompile(`(?:offending pending table service action|these instants need to rollback): (.*)`)
 )
 
-func readError(record *layout.Record) *Error {
+func readError(record *layout.Record, fromHudi bool) *Error {
 	stack := record.Exception.Stacktrace
 	e := &Error{Cause: innermostCause(record), Conflict: strings.Contains(stack, "HoodieWriteConflictException")}
+	e.Logger, e.Warning = record.Logger, record.Level != layout.NoLevel && record.Level < layout.Error
+	e.FromScript = record.Logger == "" && record.Exception.FromModule()
 	e.Killed = strings.Contains(e.Cause.Type, taskKilled) || strings.Contains(firstLine(record.Message), "): "+taskKilled)
 	if !strings.Contains(stack, hudiPackage) {
 		return e
 	}
 	frames := framesOf(stack)
 	e.Place = placeOf(frames)
-	e.Escaped = escaped(record, frames)
+	e.Escaped = escaped(record, frames, fromHudi)
 	headlines := headlinesOf(stack)
-	if parts := findIfHas(endsInstant, headlines, "ommit "); parts != nil && isInstantTime(parts[1]+parts[2]) {
+	if parts := findIfHas(endsInstant, headlines, "ommit "); parts != nil && instant.IsTime(parts[1]+parts[2]) {
 		e.Ends = parts[1] + parts[2]
 	}
-	if parts := conflictPair.FindStringSubmatch(headlines); parts != nil && isInstantTime(parts[1]) && isInstantTime(parts[2]) {
+	if parts := conflictPair.FindStringSubmatch(headlines); parts != nil && instant.IsTime(parts[1]) && instant.IsTime(parts[2]) {
 		e.Ends, e.LostTo = parts[1], parts[2]
 	}
 	if parts := findIfHas(blockingList, headlines, "offending pending", "need to rollback"); parts != nil {

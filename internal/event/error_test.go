@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -34,21 +35,21 @@ func TestTheCauseIsTheInnermostException(t *testing.T) {
 		"HoodieMetaSyncException":      "java.lang.ClassNotFoundException",
 		"HoodieWriteConflictException": "java.util.ConcurrentModificationException",
 	} {
-		assert.Equal(t, want, readError(new(recordedError(t, text))).Cause.Type, text)
+		assert.Equal(t, want, readError(new(recordedError(t, text)), false).Cause.Type, text)
 	}
 }
 
 func TestAStackTraceSaysWhereInHudiItWas(t *testing.T) {
-	assert.Equal(t, summary.StepSync, readError(new(recordedError(t, "HoodieMetaSyncException"))).Place.Step)
-	assert.Equal(t, Place{Writer: true}, readError(new(recordedError(t, "SchemaBackwardsCompatibilityException"))).Place)
-	assert.Zero(t, readError(new(recordedError(t, "report is out of date"))).Place)
+	assert.Equal(t, summary.StepSync, readError(new(recordedError(t, "HoodieMetaSyncException")), false).Place.Step)
+	assert.Equal(t, Place{Writer: true}, readError(new(recordedError(t, "SchemaBackwardsCompatibilityException")), false).Place)
+	assert.Zero(t, readError(new(recordedError(t, "report is out of date")), false).Place)
 }
 
 func TestALongStackTraceKeepsItsInnermostCause(t *testing.T) {
 	record := recordedError(t, "Checksum error", causedBy)
 	frames := strings.Repeat("\tat com.example.Überladen.run(Überladen.java:1)\n", 2000)
 	record.Exception.Stacktrace = strings.Replace(record.Exception.Stacktrace, "\tat ", frames+"\tat ", 1)
-	stack := readError(&record).Cause.Stack
+	stack := readError(&record, false).Cause.Stack
 	assert.Less(t, len(stack), maxCauseStack+10)
 	assert.Contains(t, stack, "Caused by: org.apache.hadoop.fs.ChecksumException")
 	assert.True(t, utf8.ValidString(stack))
@@ -60,9 +61,9 @@ func FuzzError(f *testing.F) {
 		f.Add(record.Logger, record.Message, cut(record.Exception.Stacktrace, 2000))
 	}
 	f.Fuzz(func(t *testing.T, logger, message, stack string) {
-		e := readError(&layout.Record{Level: layout.Error, Logger: logger, Message: message, Exception: layout.Exception{Stacktrace: stack}})
+		e := readError(&layout.Record{Level: layout.Error, Logger: logger, Message: message, Exception: layout.Exception{Stacktrace: stack}}, false)
 		require.Less(t, len(e.Cause.Message), maxCauseMessage+10)
 		require.Less(t, len(e.Cause.Stack), maxCauseStack+10)
-		require.True(t, e.Ends == "" || isInstantTime(e.Ends))
+		require.True(t, e.Ends == "" || instant.IsTime(e.Ends))
 	})
 }

@@ -11,24 +11,32 @@ const (
 	Nothing Kind = iota
 
 	AppStarted
-	AppStopped
-	TableOpened // Table
+	AppStopped   // Text: ByHook if the JVM is exiting
+	ShuttingDown // the JVM exits with Spark still running
+	TableOpened  // Table
 
 	Announced     // Instant, about to be requested
 	Requested     // Instant
 	Planned       // Instant, a service's plan that some process will run
+	Scheduling    // Instant, perhaps Table: a service that may find nothing to plan
+	PlanFound     // Count of operations, or Instant
 	FileSeen      // Table, Instant: a file that exists on the timeline
 	Transitioned  // Table, Instant: a file that was just created on the timeline
+	RenameFailed  // Table, Instant: a file that is logged as created though it was not; Error
 	Committing    // Instant
+	Committed     // Instant, on a table that the line does not name
 	AutoCommit    // Instant: the client that commits as it writes, mostly the metadata table's
 	Operation     // Text, Count of write statuses
 	Marking       // Instant
 	Marked        // Instant, completed on a table that the line does not name
 	WriteReturned // Instant
+	RecordsLost   // Count of failed records, Kept of all
+	Blocked       // Pending
 	Mentioned     // Instant, with no news
+	UnknownForm   // Instant: a timeline's logger names it in words that match no form
 
 	RollbackAsked // Instant (the target), perhaps Table
-	RollingBack   // Instant (the target, in its state before)
+	RollingBack   // Instant (the target); Text is StateBefore if the line precedes any change to it
 	Removed       // Instant
 
 	JobFinished  // Text (the call site), Other (the job's number), Took
@@ -39,16 +47,17 @@ const (
 	LockTaken    // Instant
 	LockReleased // Instant
 	Workload     // Count of records
+	Spilled
 
 	FileAssigned // Instant, File.ID
 	FileOpened   // File, perhaps Instant and Table
 	FileRecords  // File.ID, Count
 	FileClosed   // File.ID, Took
 
-	StepStarted // Text (the step after a commit), Other (its detail)
-	StepWorking // Text
-	StepDone    // Text, Other (the reason if it did nothing)
-	CompactionBlocked
+	StepStarted       // Text (the step after a commit), Other (its detail)
+	StepWorking       // Text
+	StepDone          // Text, Other (the reason if it did nothing)
+	CompactionBlocked // Other (the reason), Pending
 
 	QueryTable    // Table
 	QueryTyped    // Text
@@ -60,7 +69,7 @@ const (
 	LogMerging    // Count of instants, Instant (the newest)
 	LogFileClosed // Instant, Metadata
 
-	TaskFailed       // Other (the stage), Error
+	TaskFailed       // Other (the stage), Error; Text is ByScheduler in the one line that each attempt has
 	StageAborted     // Other (the stage)
 	Trouble          // Error: may explain a failure, but is none
 	Objection        // Error: a validator's, to a write whose tasks have all run
@@ -68,6 +77,8 @@ const (
 	Conflict         // Instant (the loser), Other (the winner's time), Error
 	ConflictResolved //
 	Thrown           // Error
+	ErrorOn          // Instant, Error: Hudi went on after it
+	Logged           // Error: an ERROR with no stack trace
 
 	StreamStarted     //
 	BatchPlanned      // Text (the batch id)
@@ -78,6 +89,19 @@ const (
 	CheckpointOpened  // Instant, Text (the table's name)
 	CheckpointDone    // Text (the checkpoint's number)
 	CheckpointExpired // Error
+	CheckpointAwaited // Instant, which has data
+	FlinkJobStopped
+
+	// ignored is a known wording that says nothing.
+	ignored
+)
+
+// Values of Text.
+const (
+	ByHook       = "hook"
+	ByScheduler  = "scheduler"
+	StateBefore  = "before"
+	ExecutorLost = "executor"
 )
 
 // Event is what one record says.
@@ -88,6 +112,11 @@ type Event struct {
 	// Time is zero if the record has none.
 	Time   summary.Millis
 	Thread string
+	// Line is the message's first line, and Offset where the record begins in its file.
+	Line   string
+	Offset int64
+	// Cut is set if the line may not be whole.
+	Cut bool
 
 	Instant Instant
 	// Table is the data table's path. Metadata is set when the line is about its metadata table.
@@ -102,6 +131,10 @@ type Event struct {
 	Took  int64
 	File  summary.File
 	Error *Error
+	// Fatal is set, with Error, when the line says that its process or Flink job ends.
+	Fatal summary.EndReason
+	// Pending are the instants that Hudi says stand in the way.
+	Pending []Instant
 
 	// Mentions holds, for a line that says nothing else, the first few words shaped like instant times.
 	Mentions []string

@@ -1,12 +1,16 @@
 package event
 
-import "github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+import (
+	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+)
 
 // timelineForms are the changes to a timeline. Only a path says whose timeline it is.
 var timelineForms = []form{
 	{kind: Transitioned, template: "Create new file for toInstant ?<path>", keep: true},
-	{kind: Transitioned, template: "Created new file for toInstant ?<path>", keep: true},
 	{kind: Transitioned, template: "Created new file for toInstant: <path>", keep: true},
+	{kind: RenameFailed, template: "Fail to rename <_> to <path>", level: layout.Warn},
+	{kind: RenameFailed, template: "Failed to rename <_> to <path>", level: layout.Warn, seenIn: inHudiJar},
 	{kind: FileSeen, template: "Checking for file exists ?<path>"},
 	{kind: FileSeen, template: "Created a new file in meta path: <path>"},
 	{kind: Announced, template: "Generate a new instant time: <instant> action: <action>"},
@@ -19,12 +23,14 @@ var timelineForms = []form{
 
 	{kind: RollbackAsked, template: "Begin rollback of instant <instant> for table <table>", keep: true},
 	{kind: RollbackAsked, template: "Begin rollback of instant <instant>", keep: true},
-	{kind: RollingBack, template: "Rolling back instant <token>"},
+	{kind: RollingBack, template: "Rolling back instant <token>", given: given{text: StateBefore}},
 	{kind: RollingBack, template: "Clean out all base files generated for commit: <token>"},
 	{kind: RollingBack, template: "Unpublishing instant <token>"},
 	{kind: RollingBack, template: "Reverting instant to inflight <token>", keep: true},
+	{kind: RollingBack, template: "Reverted <token> to inflight "},
 	{kind: RollingBack, template: "Rolled back inflight instant <instant>", keep: true},
 	{kind: Removed, template: "Removed instant <token>", keep: true},
+	{kind: RollingBack, template: "Un-publishing instant <token>", seenIn: inHudiJar},
 	{kind: Mentioned, template: "Begin restore to instant <instant>", keep: true},
 }
 
@@ -37,7 +43,9 @@ var writeForms = []form{
 	{kind: Committing, template: "Committing Clustering <instant>", given: given{action: summary.Clustering}, keep: true},
 	{kind: Committing, template: "Committing Log Compaction <instant>", given: given{action: summary.LogCompaction}, keep: true},
 	{kind: Operation, template: "Creating  metadata for <text> numWriteStats:<count> "},
-	{kind: Mentioned, template: "Committed <instant>", keep: true},
+	{kind: Committed, template: "Committed <instant>", keep: true},
+	{kind: RecordsLost, template: "Some records failed to <_> but forcing commit since commitOnErrors set. Errors/Total=<count>/<kept>"},
+	{kind: Blocked, template: "Cannot initialize metadata table as operation(s) are in progress on the dataset"},
 	{kind: WriteReturned, template: "Commit <instant> successful!", keep: true},
 	{kind: Workload, template: "Input workload profile :WorkloadProfile {globalStat=WorkloadStat {numInserts=<add>, numUpdates=<add>}"},
 
@@ -59,12 +67,12 @@ var writeForms = []form{
 
 	{kind: Objection, template: "Mismatch query result. "},
 	{kind: Objection, template: "validation failed for "},
-	{kind: Rejected, template: "At least one pre-commit validation failed"},
-	{kind: Rejected, template: "Commit <instant> failed!", keep: true, seenIn: inHudiJar},
-	{kind: Rejected, template: "UPSERT<_>failed with errors"},
-	{kind: Rejected, template: "INSERT<_>failed with errors", seenIn: inHudiJar},
-	{kind: Rejected, template: "BULK_INSERT<_>failed with errors", seenIn: inHudiJar},
-	{kind: Rejected, template: "DELETE<_>failed with errors", seenIn: inHudiJar},
+	{kind: Rejected, template: "At least one pre-commit validation failed", level: layout.Error},
+	{kind: Rejected, template: "Commit <instant> failed!", keep: true},
+	{kind: Rejected, template: "UPSERT<_>failed with <_>error", level: layout.Error},
+	{kind: Rejected, template: "INSERT<_>failed with <_>error", level: layout.Error, seenIn: inHudiJar},
+	{kind: Rejected, template: "BULK_INSERT<_>failed with <_>error", level: layout.Error, seenIn: inHudiJar},
+	{kind: Rejected, template: "DELETE<_>failed with <_>error", level: layout.Error, seenIn: inHudiJar},
 
 	{kind: StreamStarted, template: "Ignore TableNotFoundException as it is first microbatch"},
 	{kind: BatchSucceeded, template: "Micro batch id=<number> succeeded for commit=<instant>", keep: true},
@@ -75,6 +83,7 @@ var writeForms = []form{
 // fileForms are the writes of single files, in a driver or an executor.
 var fileForms = []form{
 	{kind: FileAssigned, template: "Merging updates for commit <instant> for file <fileID>", dataOnly: true},
+	{kind: FileOpened, template: "[timeline-server-based] Created marker file with early conflict detection <marker> in "},
 	{kind: FileOpened, template: "[timeline-server-based] Created marker file <marker> in "},
 	{kind: FileOpened, template: "[direct] Created marker file <marker> in ", dataOnly: true},
 	{kind: FileRecords, template: "Closing the file <fileID> as we are done with all the records <count>"},
@@ -87,6 +96,13 @@ var fileForms = []form{
 // serviceForms are the work after a commit. A reason is a metric's label: keep it short, and for ever.
 var serviceForms = []form{
 	{kind: Planned, template: "Compaction Scheduled is Option{val=<instant>}", given: given{action: summary.Compaction}, keep: true},
+
+	{kind: Planned, template: "Clustering Scheduled is Option{val=<instant>}", given: given{action: summary.Clustering}, keep: true, seenIn: inHudiJar},
+	{kind: Scheduling, template: "Scheduling compaction at instant time: <instant> for table <table>", given: given{action: summary.Compaction}},
+	{kind: Scheduling, template: "Scheduling compaction at instant time :<instant>", given: given{action: summary.Compaction}},
+	{kind: PlanFound, template: "Total of <count> compaction operations are retrieved"},
+	{kind: PlanFound, template: "Loaded instants upto : <plan>"},
+	{kind: ErrorOn, template: "Failed to perform previous clean operation, instant: <token>", level: layout.Warn},
 
 	{kind: StepStarted, template: "Start to clean synchronously", given: given{text: summary.StepClean}},
 	{kind: StepDone, template: "No earliest commit to retain", given: given{text: summary.StepClean, other: "all_commits_retained"}},
@@ -105,9 +121,10 @@ var serviceForms = []form{
 	{kind: Thrown, template: "SyncTool class <other> failed with exception", given: given{text: summary.StepSync}, keep: true},
 
 	{kind: CompactionBlocked, template: "Cannot compact metadata table as there are ", given: given{other: "pending_data_instants"}},
-	{kind: Rejected, template: "Compactor executor failed", given: given{action: summary.Compaction}},
-	{kind: Rejected, template: "Clustering executor failed", given: given{action: summary.Clustering}, seenIn: inHudiJar},
-	{kind: Rejected, template: "Error in scheduling and executing compaction in metadata table", given: given{action: summary.Compaction, metadata: true}},
+	{kind: Blocked, template: "Earliest write inflight instant time must be later than compaction time", seenIn: inHudiJar},
+	{kind: Rejected, level: layout.Error, template: "Compactor executor failed", given: given{action: summary.Compaction}},
+	{kind: Rejected, level: layout.Error, template: "Clustering executor failed", given: given{action: summary.Clustering}, seenIn: inHudiJar},
+	{kind: Rejected, level: layout.Error, template: "Error in scheduling and executing compaction in metadata table", given: given{action: summary.Compaction, metadata: true}},
 }
 
 // readForms are a query's planning, and any merge of log files.
@@ -123,4 +140,24 @@ var readForms = []form{
 	{kind: LogScanned, template: "Scanned <count> log files with stats"},
 	{kind: LogMerging, template: "Total valid instants found are <count>. Instants are [<newest>]"},
 	{kind: LogFileClosed, template: "Closing Log file reader <file>"},
+}
+
+// ignoredForms are the other wordings in which the timeline and rollbacks name an instant. Each
+// comes beside a line that says more.
+var ignoredForms = []form{
+	{kind: ignored, template: "Loaded instants upto : "},
+	{kind: ignored, template: "Deleting instant "},
+	{kind: ignored, template: "Deleted instant "},
+	{kind: ignored, template: "Deleted pending commit "},
+	{kind: ignored, template: "Creating a new complete instant ", seenIn: inHudiJar},
+	{kind: ignored, template: "The commit <_> to remove does not exist", seenIn: inHudiJar},
+	{kind: ignored, template: "Index rolled back for commits "},
+	{kind: ignored, template: "Rollback of Commits <_> is complete"},
+	{kind: ignored, template: "Commits <_> rollback is complete"},
+	{kind: ignored, template: "Copied instant <_> to backup dir", seenIn: inHudiJar},
+	{kind: ignored, template: "Failed to backup rollback instant", seenIn: inHudiJar},
+	{kind: ignored, template: "Ignoring already rolledback instant ", seenIn: inHudiJar},
+	{kind: ignored, template: "Request Rollback found with instant time ", seenIn: inHudiJar},
+	{kind: ignored, template: "Rollback finished without deleting inflight instant file"},
+	{kind: ignored, template: "Unpublished "},
 }

@@ -2,6 +2,7 @@ package event
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -18,19 +19,18 @@ var everyRecord struct {
 	records []layout.Record
 }
 
-// recorded returns the records of each real run's fullest view, and of the cases.
+// recorded returns the records of each real run's fullest view, and of the cases and questions.
 func recorded(t testing.TB) []layout.Record {
 	everyRecord.once.Do(func() {
 		format, err := layout.Compile(layout.Settings{})
 		require.NoError(t, err)
 		keep := func(r *layout.Record) { everyRecord.records = append(everyRecord.records, *r) }
-		for _, pattern := range []string{"*/*/default", "*/*/tuned", "cases/*/log"} {
-			for _, view := range recording.Views(t, pattern) {
-				for _, file := range recording.Files(t, view) {
-					decoder := layout.NewDecoder(format, layout.Stream{Emit: keep})
-					decoder.FeedText(recording.Read(t, file), 0)
-					decoder.Flush()
-				}
+		views := slices.Concat(recording.Views(t, "*/*/default"), recording.Views(t, "*/*/tuned"), recording.Views(t, "cases/*/log"))
+		for _, view := range append(views, "questions") {
+			for _, file := range recording.Files(t, view) {
+				decoder := layout.NewDecoder(format, layout.Stream{Emit: keep})
+				decoder.FeedText(recording.Read(t, file), 0)
+				decoder.Flush()
 			}
 		}
 	})
@@ -65,7 +65,7 @@ func TestSaysAllocatesNothing(t *testing.T) {
 	}))
 }
 
-var field = regexp.MustCompile(`<\w+>`)
+var field, punctuation = regexp.MustCompile(`<\w+>`), regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // FuzzMatch holds the matcher against the template read as a regular expression, and Says against Read.
 func FuzzMatch(f *testing.F) {
@@ -74,16 +74,20 @@ func FuzzMatch(f *testing.F) {
 	}
 	plain := map[string]*regexp.Regexp{}
 	for _, each := range allForms() {
-		plain[each.template] = regexp.MustCompile("^" + field.ReplaceAllString(regexp.QuoteMeta(each.template), ".*"))
+		literals := field.Split(each.template, -1)
+		for i := range literals {
+			literals[i] = punctuation.ReplaceAllString(literals[i], "")
+		}
+		plain[each.template] = regexp.MustCompile("^" + strings.Join(literals, ".*"))
 	}
 	f.Fuzz(func(t *testing.T, logger, message string) {
 		reader := NewReader()
 		matched := reader.match(logger, message)
 		if matched != nil {
-			require.Regexp(t, plain[matched.template], message)
+			require.Regexp(t, plain[matched.template], punctuation.ReplaceAllString(message, ""))
 		}
 		e := reader.Read(&layout.Record{Logger: logger, Message: message})
-		require.Equal(t, matched != nil, e.Kind != Nothing)
+		require.Equal(t, matched != nil && matched.kind != ignored && reader.isGenuine(matched, &layout.Record{Logger: logger}), e.Kind != Nothing && e.Kind != UnknownForm)
 		if e.Instant.Time != "" {
 			require.Regexp(t, `^(\d{14}|\d{17}|\d{20})$`, e.Instant.Time)
 		}

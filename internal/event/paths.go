@@ -1,6 +1,10 @@
 package event
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
+)
 
 const (
 	metaFolder     = "/.hoodie/"
@@ -18,13 +22,7 @@ func cutLast(text, separator string) (before, after string, found bool) {
 
 // fillTable reads a table's base path, and drops what differs between Hudi's spellings of it.
 func fillTable(e *Event, path string) bool {
-	if local, found := strings.CutPrefix(path, "file:"); found {
-		for strings.HasPrefix(local, "//") {
-			local = local[1:]
-		}
-		path = local
-	}
-	e.Table, e.Metadata = strings.CutSuffix(strings.TrimRight(path, "/"), metadataSuffix)
+	e.Table, e.Metadata = instant.TablePath(path)
 	return e.Table != ""
 }
 
@@ -57,7 +55,7 @@ func fillFileName(e *Event, path string) bool {
 	e.File.ID, _, _ = strings.Cut(stem, "_")
 	_, e.Instant.Time, _ = cutLast(stem, "_")
 	e.Metadata = isMetadataFile(e.File.ID)
-	return isInstantTime(e.Instant.Time)
+	return instant.IsTime(e.Instant.Time)
 }
 
 // fillMarker reads a data file's marker. A direct marker has the table and the instant in its

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -18,6 +17,12 @@ type Place struct {
 	Step string
 	// Service is the table service that was running.
 	Service summary.Action
+	// Writing is set in the write client before its commit.
+	Writing bool
+	// Completing is set while the completed file is written.
+	Completing bool
+	// Unlocking is set in the release of the lock, which follows a commit whether or not it landed.
+	Unlocking bool
 }
 
 const hudiPackage = "org.apache.hudi."
@@ -31,7 +36,12 @@ type landmark struct {
 
 func inWriter(p *Place)      { p.Writer = true }
 func withInstant(p *Place)   { p.Writer, p.Instant = true, p.Step == "" && p.Service == "" }
+func writing(p *Place)       { withInstant(p); p.Writing = true }
+func committing(p *Place)    { withInstant(p); p.Writing = false }
 func beforeInstant(p *Place) { p.Writer, p.Instant = true, false }
+
+func completing(p *Place) { p.Writer, p.Completing = true, true }
+func unlocking(p *Place)  { p.Unlocking = p.Instant }
 
 func inStep(step string) func(*Place) {
 	return func(p *Place) { p.Writer, p.Instant, p.Step = true, false, step }
@@ -44,11 +54,18 @@ func inService(action summary.Action) func(*Place) {
 // landmarks match a part of the class's name, and the start of the method's. The first match counts.
 var landmarks = []landmark{
 	{"HoodieSparkSqlWriter", []string{"metaSync"}, inStep(summary.StepSync)},
+	{"Coordinator", []string{"doSyncHive", "syncHive"}, inStep(summary.StepSync)},
 	{"Sync", []string{"runMetaSync", "runHoodieMetaSync", "syncHoodieTable"}, inStep(summary.StepSync)},
 	{"WriteClient", []string{"autoCleanOnCommit"}, inStep(summary.StepClean)},
 	{"WriteClient", []string{"autoArchiveOnCommit"}, inStep(summary.StepArchive)},
 	{"Client", []string{"runTableServicesInline", "scheduleCompaction", "scheduleClustering"}, inStep(summary.StepService)},
 	{"WriteClient", []string{"postCommit"}, inStep(summary.StepAfterCommit)},
+	{".callback.", nil, inStep(summary.StepAfterCommit)},
+	{".sources.", []string{"onCommit", "commitOffsetToKafka"}, inStep(summary.StepAfterCommit)},
+	{"SourceFormatAdapter", []string{"onCommit"}, inStep(summary.StepAfterCommit)},
+	{"ActiveTimeline", []string{"saveAsComplete", "transitionStateToComplete", "createCompleteFileInMetaPath"}, completing},
+	{"LockManager", []string{"unlock"}, unlocking},
+	{"TransactionManager", []string{"endTransaction", "endStateChange"}, unlocking},
 	{"Client", []string{"compact", "commitCompaction", "completeCompaction"}, inService(summary.Compaction)},
 	{"Client", []string{"logCompact", "completeLogCompaction"}, inService(summary.LogCompaction)},
 	{"Client", []string{"cluster", "completeClustering"}, inService(summary.Clustering)},
@@ -56,7 +73,8 @@ var landmarks = []landmark{
 	{"RestoreActionExecutor", nil, inService(summary.Restore)},
 	{"RunIndexActionExecutor", nil, inService(summary.Indexing)},
 	{"WriteClient", []string{"startCommit"}, beforeInstant},
-	{"WriteClient", []string{"upsert", "insert", "bulkInsert", "delete", "commit"}, withInstant},
+	{"WriteClient", []string{"upsert", "insert", "bulkInsert", "delete"}, writing},
+	{"WriteClient", []string{"commit"}, committing},
 	{"HoodieSparkSqlWriter", []string{"commitAndPerformPostOperations"}, withInstant},
 	{"HoodieSparkSqlWriter", nil, inWriter},
 	{".StreamSync", nil, inWriter},
@@ -83,6 +101,11 @@ func frameIn(line string) (frame, bool) {
 
 // framesOf lists the frames from the outermost call to the innermost cause's throw.
 func framesOf(stack string) []frame {
+	// The message of an aborted job quotes its task's stack trace, which follows again as its cause.
+	if before, driver, found := strings.Cut(stack, "\nDriver stacktrace:"); found {
+		before, _, _ = strings.Cut(before, "most recent failure: ")
+		stack = before + driver
+	}
 	frames := make([]frame, 0, strings.Count(stack, "\n")+1)
 	for section := range strings.SplitSeq(stack, causedBy) {
 		section, _, _ = strings.Cut(section, "Suppressed: ")
@@ -120,28 +143,7 @@ func placeOf(frames []frame) Place {
 		if l := f.landmark(); l != nil {
 			l.mark(&place)
 		}
+		place.Completing = place.Completing || strings.Contains(f.class, "ActiveTimeline") && strings.HasSuffix(f.method, "InflightToComplete")
 	}
 	return place
-}
-
-// escaped reports whether the exception was uncaught, or caught by a caller of Hudi's writer: the
-// class that logged it is then among the frames outside the writer.
-func escaped(record *layout.Record, frames []frame) bool {
-	if record.Level < layout.Error {
-		return false
-	}
-	if record.Logger == "" {
-		return record.Message != "" && strings.Contains(firstLine(record.Message), record.Exception.Type) ||
-			strings.Contains(record.Exception.Stacktrace, pythonTraceback)
-	}
-	_, logger, _ := cutLast(strings.TrimRight(record.Logger, "$"), ".")
-	for _, f := range frames {
-		if f.landmark() != nil {
-			return false
-		}
-		if class, _, _ := strings.Cut(f.class, "$"); strings.HasSuffix(class, logger) {
-			return true
-		}
-	}
-	return false
 }

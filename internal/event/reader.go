@@ -2,10 +2,10 @@ package event
 
 import (
 	"strings"
-	"unsafe"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/noise"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -14,22 +14,24 @@ type compiledForm struct {
 	pattern template
 }
 
-// keyLength is the length of the shortest prefix, "Job ".
-const keyLength = 4
-
-// formsByKey finds the few forms that can match a message from its first bytes.
+// formsByKey finds the few forms that can match a message from its first letters.
 var formsByKey = func() (index [256][]*compiledForm) {
 	for _, f := range allForms() {
-		compiled := &compiledForm{f, compile(f.template)}
-		key := keyOf(compiled.pattern.prefix)
-		index[key] = append(index[key], compiled)
+		key := keyOf(f.template)
+		index[key] = append(index[key], &compiledForm{f, compile(f.template)})
 	}
 	return index
 }()
 
+// keyOf hashes as many letters as the shortest prefix has: "Job ".
 func keyOf(text string) uint8 {
-	const goldenRatio = 0x9E3779B1
-	word := uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
+	const goldenRatio, full = 0x9E3779B1, 1 << 16
+	var word uint32
+	for i := 0; i < len(text) && word < full; i++ {
+		if isLetter[text[i]] {
+			word = word<<8 | uint32(text[i])
+		}
+	}
 	return uint8(word * goldenRatio >> 24)
 }
 
@@ -42,78 +44,82 @@ type Reader struct {
 
 	event    Event
 	mentions []string
-	// said is the form, if any, that filled event from saidBy.
-	said   *compiledForm
-	saidBy struct{ logger, message string }
+	loggers  *noise.Filter
 }
 
 // NewReader returns a Reader.
-func NewReader() *Reader { return &Reader{} }
+func NewReader() *Reader {
+	return &Reader{loggers: noise.NewRules(noise.Selector{}, noise.Selector{}).NewFilter()}
+}
 
-// Says reports whether a record below WARN, with no stack trace, says something. It does not
+// Says reports whether a record below WARN, with no stack trace, may say something. It does not
 // allocate, and never looks at the strings after it returns.
 func (r *Reader) Says(logger, message string) bool {
-	f := r.match(logger, message)
-	if f != nil || r.said != nil {
-		r.said, r.saidBy.logger, r.saidBy.message = f, logger, message
+	if f := r.match(logger, message); f != nil {
+		return f.kind != ignored
 	}
-	return f != nil
+	return isTimelineLogger(logger)
 }
 
-// telling is the length of a prefix that few messages have unless they match its form.
-const telling = 18
-
-// MaySay is a quicker Says, which is also true for a few records that say nothing.
-func (r *Reader) MaySay(logger, message string) bool {
-	if len(message) < keyLength {
-		return false
-	}
-	for _, f := range formsByKey[keyOf(message)] {
-		if f.pattern.begins(message) {
-			return len(f.pattern.prefix) >= telling && !f.dataOnly || r.Says(logger, message)
-		}
-	}
-	return false
-}
-
-// formOf spares a record the second match if Says has just seen its very strings. An equal copy does
-// not count, because the event would point into the original.
-func (r *Reader) formOf(record *layout.Record) *compiledForm {
-	f := r.said
-	if r.said = nil; f != nil && identical(r.saidBy.message, record.Message) && identical(r.saidBy.logger, record.Logger) {
-		return f
-	}
-	return r.match(record.Logger, record.Message)
-}
-
-func identical(a, b string) bool {
-	return len(a) == len(b) && (a == "" || unsafe.StringData(a) == unsafe.StringData(b))
+func isTimelineLogger(logger string) bool {
+	return strings.HasSuffix(strings.TrimRight(logger, "V0123456789"), "ActiveTimeline")
 }
 
 // Read returns what the record says. The event is valid until the next call.
 func (r *Reader) Read(record *layout.Record) *Event {
 	e := &r.event
-	if f := r.formOf(record); f != nil {
-		e.Kind, e.Lifecycle = f.kind, f.keep
+	f := r.match(record.Logger, record.Message)
+	if f != nil && f.kind != ignored && r.isGenuine(f, record) {
+		e.Kind, e.Lifecycle, e.Fatal = f.kind, f.keep, f.given.fatal
 	} else {
 		r.mentions = appendMentions(r.mentions[:0], record.Message)
 		*e = Event{Mentions: r.mentions}
+		e.Kind = kindWithoutForm(record, f == nil && len(e.Mentions) > 0)
+		e.Lifecycle = e.Kind == UnknownForm
 	}
 	if !record.Time.IsZero() {
 		e.Time = summary.MillisOf(record.Time)
 	}
-	e.Thread = record.Thread
+	e.Thread, e.Offset, e.Cut = record.Thread, record.Offset, record.Cut
+	if e.Kind == Nothing {
+		return e
+	}
+	e.Line = firstLine(record.Message)
 	if e.Table != "" {
 		e.Table = r.Rewrites.Apply(e.Table)
 	}
-	if e.Kind == Nothing && record.Exception.Stacktrace != "" {
-		e.Kind = Thrown
+	if e.Kind == Blocked || e.Kind == CompactionBlocked {
+		e.Pending = pendingIn(record.Message)
 	}
-	switch e.Kind {
-	case JobFailed, TaskFailed, StageAborted, Trouble, Objection, Rejected, Conflict, Thrown, BatchFailed, CheckpointExpired:
-		e.Error = readError(r.masked(record))
+	if e.Kind.hasError() {
+		e.Error = readError(r.masked(record), r.loggers.Logger(record.Logger).IsHudi())
 	}
 	return e
+}
+
+// isGenuine tells a message from a job's own line in the same words.
+func (r *Reader) isGenuine(f *compiledForm, record *layout.Record) bool {
+	if record.Level != layout.NoLevel && record.Level < f.level {
+		return false
+	}
+	return !f.kind.decides() || record.Logger == "" || r.loggers.Logger(record.Logger).IsHudi()
+}
+
+func kindWithoutForm(record *layout.Record, namesInstant bool) Kind {
+	switch {
+	case record.Exception.Stacktrace != "" && strings.Contains(firstLine(record.Message), " to FAILED"):
+		// Flink's line for a failed task begins with the operator's name.
+		return Trouble
+	case record.Exception.Stacktrace != "" || record.Exception.Type != "":
+		return Thrown
+	case record.Level >= layout.Error:
+		return Logged
+	case namesInstant && record.Level != layout.Debug && record.Level != layout.Trace && isTimelineLogger(record.Logger) &&
+		!strings.Contains(record.Message, "/.schema/"):
+		return UnknownForm
+	default:
+		return Nothing
+	}
 }
 
 func (r *Reader) masked(record *layout.Record) *layout.Record {
@@ -127,15 +133,13 @@ func (r *Reader) masked(record *layout.Record) *layout.Record {
 }
 
 func (r *Reader) match(logger, message string) *compiledForm {
-	if len(message) < keyLength {
-		return nil
-	}
 	for _, f := range formsByKey[keyOf(message)] {
-		if !f.pattern.begins(message) || f.logger != "" && !strings.HasSuffix(logger, f.logger) {
+		rest, begins := f.pattern.prefix.cutPrefix(message)
+		if !begins || f.logger != "" && !strings.HasSuffix(logger, f.logger) {
 			continue
 		}
 		r.event = Event{Instant: Instant{Action: f.given.action}, Metadata: f.given.metadata, Text: f.given.text, Other: f.given.other}
-		if f.pattern.match(message, &r.event) && (!f.dataOnly || !r.event.Metadata) {
+		if f.pattern.fill(rest, &r.event) && (!f.dataOnly || !r.event.Metadata) {
 			return f
 		}
 	}

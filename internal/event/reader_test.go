@@ -27,8 +27,10 @@ func TestATimelineFileGivesTableInstantActionAndState(t *testing.T) {
 			Table: "hdfs://nn:8020/trips", Instant: Instant{Time: "20260302061004", Action: summary.Indexing, State: summary.StateCompleted},
 		},
 	} {
-		want.Kind, want.Lifecycle = Transitioned, true
-		assert.Equal(t, want, read("Create new file for toInstant ?"+path))
+		for _, words := range []string{"Create new file for toInstant ?", "Create new file for toInstant? ", "Created new file for toInstant: "} {
+			want.Kind, want.Lifecycle, want.Line = Transitioned, true, words+path
+			assert.Equal(t, want, read(words+path))
+		}
 	}
 }
 

@@ -4,19 +4,20 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 )
 
 // A template is a message with <field> in place of each part that varies. It matches the start of
-// a message's first line. A field runs to the text that follows it, or to the end of the line.
+// a message's first line, whatever its spaces and punctuation. A field runs to the text that follows
+// it, or to the end of the line.
 type template struct {
-	prefix string
+	prefix literal
 	holes  []hole
 }
 
 type hole struct {
 	fill  filler
-	until string
+	until literal
 }
 
 // A filler stores a field's text in the event, and reports whether it has the field's shape.
@@ -29,13 +30,14 @@ var fillers = map[string]filler{
 	"number":  func(e *Event, text string) bool { e.Text = text; return allDigits(text) },
 	"count":   func(e *Event, text string) bool { return parseInt(&e.Count, text) },
 	"add":     fillSum,
-	"kept":    func(e *Event, text string) bool { return parseInt(&e.Kept, text) },
+	"kept":    func(e *Event, text string) bool { return parseInt(&e.Kept, leadingDigits(text)) },
 	"took":    fillTook,
 	"instant": fillInstantTime,
-	"winner":  func(e *Event, text string) bool { e.Other = leadingDigits(text); return isInstantTime(e.Other) },
+	"winner":  func(e *Event, text string) bool { e.Other = leadingDigits(text); return instant.IsTime(e.Other) },
 	"newest":  fillNewestInstant,
 	"action":  fillAction,
 	"token":   fillToken,
+	"plan":    fillPlanToken,
 	"table":   fillTable,
 	"inTable": fillTableOfFile,
 	"path":    fillTimelineFile,
@@ -46,36 +48,27 @@ var fillers = map[string]filler{
 
 func compile(text string) template {
 	parts := strings.Split(text, "<")
-	t := template{prefix: parts[0]}
+	t := template{prefix: newLiteral(parts[0])}
 	for _, part := range parts[1:] {
 		name, until, _ := strings.Cut(part, ">")
 		fill := fillers[name]
 		if fill == nil {
 			panic("event: no field named " + name + " for " + text)
 		}
-		t.holes = append(t.holes, hole{fill, until})
+		t.holes = append(t.holes, hole{fill, newLiteral(until)})
 	}
 	return t
 }
 
-// begins reports whether a message starts with the prefix. One byte rules out most that do not.
-func (t *template) begins(message string) bool {
-	probe := len(t.prefix) - 2 // The very last is mostly a space.
-	return len(message) >= len(t.prefix) && message[probe] == t.prefix[probe] && message[:len(t.prefix)] == t.prefix
-}
-
-// match fills e from a message that starts with the template's prefix.
-func (t *template) match(message string, e *Event) bool {
-	rest := firstLine(message[len(t.prefix):])
-	for _, h := range t.holes {
-		var text string
-		var found bool
-		if h.until == "" {
-			text = strings.TrimSpace(rest)
-		} else if text, rest, found = strings.Cut(rest, h.until); !found {
-			return false
+// fill reads the fields from what follows the prefix.
+func (t *template) fill(rest string, e *Event) bool {
+	rest = firstLine(rest)
+	for i := range t.holes {
+		h, text, found := &t.holes[i], rest, true
+		if h.until.text != "" {
+			text, rest, found = h.until.cut(rest)
 		}
-		if !h.fill(e, text) {
+		if !found || !h.fill(e, strings.TrimSpace(text)) {
 			return false
 		}
 	}
@@ -134,21 +127,6 @@ func fillAction(e *Event, text string) bool {
 	if end := strings.IndexAny(text, ", "); end >= 0 {
 		text = text[:end]
 	}
-	e.Instant.Action = actionNamed(text)
+	e.Instant.Action = instant.ActionNamed(text)
 	return e.Instant.Action != ""
-}
-
-// actionNamed returns the constant, so that no event pins a line's text through its action.
-func actionNamed(name string) summary.Action {
-	for _, action := range actions {
-		if string(action) == name {
-			return action
-		}
-	}
-	return ""
-}
-
-var actions = [...]summary.Action{
-	summary.DeltaCommit, summary.Commit, summary.ReplaceCommit, summary.Compaction, summary.LogCompaction,
-	summary.Clustering, summary.Clean, summary.RollbackOf, summary.Savepoint, summary.Restore, summary.Indexing,
 }

@@ -60,8 +60,8 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	builder.KeepStacks = options.Detail
 	var kept keptLines
 	output := pipeline.Output{
-		Summary: func(s *summary.Summary) bool {
-			builder.Add(s)
+		Summary: func(s *summary.Summary, resource pcommon.Resource, record plog.LogRecord) bool {
+			builder.AddFrom(s, report.OriginOf(resource, record))
 			return options.Selection.Has(s)
 		},
 		Line: func(resource pcommon.Resource, record plog.LogRecord) {

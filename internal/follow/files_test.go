@@ -3,6 +3,7 @@ package follow
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -246,7 +247,7 @@ func TestReadOnceTakesAStreamAndShowsProgress(t *testing.T) {
 		r := newRig(t, "*")
 		r.append("app.log", "zero")
 		var progress [2]int64
-		r.newFollower().ReadOnce(context.Background(), strings.NewReader(stream), func(read, total int64) { progress = [2]int64{read, total} })
+		r.newFollower().ReadOnce(context.Background(), maps.All(map[string]io.Reader{"": strings.NewReader(stream)}), func(read, total int64) { progress = [2]int64{read, total} })
 		r.requireSources("zero\n", "one\ntwo\n")
 		require.Equal(t, [2]int64{4, 4}, progress)
 		require.Len(t, r.problems, problems)

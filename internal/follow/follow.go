@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"runtime"
 	"time"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
 
 // Config says what to follow and where its lines go. Its functions are called concurrently.
@@ -19,8 +21,8 @@ type Config struct {
 	MaxSources int
 	// MaxLine is the length in bytes at which a line is cut.
 	MaxLine int
-	// Store keeps positions across restarts. It may be nil.
-	Store Store
+	// Store keeps positions across restarts, if it is opened between New and Run.
+	Store *statestore.Store
 
 	// IsLog is false for a file that must not be read. It is asked first with no head, by name alone.
 	IsLog func(path string, head []byte) bool
@@ -93,6 +95,8 @@ const (
 	DamagedState Problem = "damaged_state"
 	// UnsavedState is a state that could not be saved. A restart repeats more lines.
 	UnsavedState Problem = "unsaved_state"
+	// Panicked is a file on which its sink failed. Its lines pass unparsed.
+	Panicked Problem = "panic"
 	// TooManySources is a source that waits because of MaxSources.
 	TooManySources Problem = "too_many_sources"
 )

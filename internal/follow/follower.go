@@ -45,7 +45,8 @@ type Status struct {
 // New returns a follower that has not looked at any file yet.
 func New(config Config) (*Follower, error) {
 	f := &Follower{config: config, timing: defaultTiming, owners: newOwners(), sources: map[string]*source{}}
-	f.state.store, f.state.report = config.Store, config.Report
+	f.state.report = config.Report
+	f.state.addTo(config.Store)
 	var err error
 	if f.include, err = absoluteGlobs(config.Include); err != nil {
 		return nil, err
@@ -82,7 +83,7 @@ func (f *Follower) Run(ctx context.Context) {
 }
 
 func (f *Follower) start(ctx context.Context) {
-	f.restore(ctx)
+	f.restore()
 	f.discover()
 	f.backlog = false
 	f.state.save(ctx)
@@ -90,8 +91,8 @@ func (f *Follower) start(ctx context.Context) {
 	f.queue = make(chan *source, max(f.config.MaxSources, len(f.sources)))
 }
 
-func (f *Follower) restore(ctx context.Context) {
-	sources, ranBefore := f.state.load(ctx)
+func (f *Follower) restore() {
+	sources, ranBefore := f.state.take()
 	f.backlog = !ranBefore
 	for _, saved := range sources {
 		wanted := f.included(saved.Path)

@@ -1,10 +1,12 @@
 package follow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"math"
 	"os"
@@ -13,9 +15,9 @@ import (
 	"time"
 )
 
-// ReadOnce reads the files to their end, and then the stream if it is not nil. Now and then, and
+// ReadOnce reads the files to their end, and then the streams, each under its path. Now and then, and
 // after the files, it tells how many of their bytes on disk have been read.
-func (f *Follower) ReadOnce(ctx context.Context, stream io.Reader, progress func(read, total int64)) {
+func (f *Follower) ReadOnce(ctx context.Context, streams iter.Seq2[string, io.Reader], progress func(read, total int64)) {
 	f.once, f.config.MaxSources = true, math.MaxInt
 	pipes := f.discover()
 
@@ -39,8 +41,8 @@ func (f *Follower) ReadOnce(ctx context.Context, stream io.Reader, progress func
 	for _, path := range pipes {
 		f.readPipe(ctx, path)
 	}
-	if stream != nil {
-		f.readStream(ctx, "standard input", "", stream)
+	for path, stream := range streams {
+		f.readStream(ctx, cmp.Or(path, "standard input"), path, stream)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"maps"
 	"os"
@@ -17,6 +18,10 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore/statestoretest"
 	"go.uber.org/goleak"
 )
 
@@ -28,7 +33,7 @@ type rig struct {
 	folder   string
 	config   Config
 	timing   timing
-	store    *memoryStore
+	store    *statestoretest.Storage
 	follower *Follower
 	// beforeWrite, if not nil, runs while the sink is busy with some lines.
 	beforeWrite func()
@@ -45,10 +50,10 @@ type line struct {
 
 // newRig's follower flushes at once, but waits for ever for the end of a line or of an archive.
 func newRig(t *testing.T, include ...string) *rig {
-	r := &rig{t: t, folder: t.TempDir(), store: &memoryStore{values: map[string][]byte{}}}
+	r := &rig{t: t, folder: t.TempDir(), store: statestoretest.New(nil)}
 	r.timing = timing{tick: time.Millisecond, slowestPoll: time.Millisecond, settle: time.Hour, rest: time.Hour, forget: time.Hour}
 	r.config = Config{
-		MaxSources: 100, MaxLine: 1 << 20, Store: r.store, Began: began,
+		MaxSources: 100, MaxLine: 1 << 20, Began: began,
 		IsLog: func(path string, head []byte) bool {
 			return filepath.Ext(path) != ".sh" && !bytes.HasPrefix(head, []byte("PAR1"))
 		},
@@ -79,8 +84,14 @@ func began(text []byte, _ time.Time) time.Time {
 }
 
 func (r *rig) newFollower() *Follower {
+	r.config.Store = new(statestore.Store)
 	f, err := New(r.config)
 	require.NoError(r.t, err)
+	if r.store != nil {
+		require.NoError(r.t, r.config.Store.Open(context.Background(), r.store, statestore.Settings{
+			Storage: &statestoretest.ID, Logger: zap.NewNop(), Damaged: func(err error) { r.config.Report(DamagedState, err) },
+		}))
+	}
 	f.timing = r.timing
 	return f
 }
@@ -132,7 +143,9 @@ func (r *rig) kill() {
 	r.follower = nil
 }
 
-func (r *rig) readOnce() { r.newFollower().ReadOnce(context.Background(), nil, func(int64, int64) {}) }
+func (r *rig) readOnce() {
+	r.newFollower().ReadOnce(context.Background(), maps.All(map[string]io.Reader{}), func(int64, int64) {})
+}
 
 // text is all that was delivered, repeats included.
 func (r *rig) text() string { return r.joined(func(line) bool { return true }) }
@@ -294,29 +307,9 @@ func (s *holdingSink) Checkpoint() Checkpoint {
 	return Checkpoint{Holding: true, HeldFrom: s.held.offset}
 }
 
-type memoryStore struct {
-	mu     sync.Mutex
-	values map[string][]byte
-	err    error
-}
-
-func (m *memoryStore) Get(_ context.Context, key string) ([]byte, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.values[key], nil
-}
-
-func (m *memoryStore) Set(_ context.Context, key string, value []byte) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.err == nil {
-		m.values[key] = value
-	}
-	return m.err
-}
-
-func (m *memoryStore) snapshot() map[string][]byte {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return maps.Clone(m.values)
+// edit changes what is stored under a key.
+func (r *rig) edit(key string, value []byte) {
+	values := r.store.Values()
+	values[key] = value
+	r.store = statestoretest.New(values)
 }

@@ -36,7 +36,7 @@ func TestKillBeforeAnyCheckpointKeepsTheSegmentID(t *testing.T) {
 
 func TestWithoutAStoreALongFileKeepsItsSegmentID(t *testing.T) {
 	r := newRig(t, "*")
-	r.config.Store = nil
+	r.store = nil
 	r.append("app.log", numbered(0, 5000))
 	r.poll()
 	r.stop()
@@ -49,18 +49,18 @@ func TestWithoutAStoreALongFileKeepsItsSegmentID(t *testing.T) {
 func TestDamagedStateIsSetAside(t *testing.T) {
 	for name, damage := range map[string]func(string) string{
 		"cut":           func(state string) string { return state[:len(state)/2] },
-		"newer version": func(state string) string { return strings.Replace(state, `"version":1`, `"version":2`, 1) },
+		"newer version": func(state string) string { return strings.Replace(state, `"version":2`, `"version":3`, 1) },
 		"impossible":    func(state string) string { return strings.Replace(state, `"tail_length":`, `"tail_length":99999`, 1) },
-		"no source":     func(string) string { return `{"version":1,"sources":[null]}` },
+		"no source":     func(string) string { return `{"version":1,"key":"a","value":{}}` },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, "*")
 			r.append("app.log", numbered(0, 5))
 			r.poll()
 			r.stop()
-			key := shardKey(shardOf(r.lines[0].source))
-			damaged := []byte(damage(string(r.store.values[key])))
-			r.store.values[key] = damaged
+			const key = "sources/1"
+			damaged := []byte(damage(string(r.store.Values()[key])))
+			r.edit(key, damaged)
 
 			r.poll()
 			r.stop()
@@ -69,18 +69,18 @@ func TestDamagedStateIsSetAside(t *testing.T) {
 			r.requireText(numbered(0, 5), r.applied())
 			require.Len(t, r.problems, 1)
 			require.Contains(t, r.problems[0], `damaged_state: state "`+key+`"`)
-			require.Equal(t, damaged, r.store.values[key+".damaged"])
+			require.Equal(t, damaged, r.store.Values()[key+".damaged"])
 		})
 	}
 }
 
 func TestReadingGoesOnWhileTheStoreFails(t *testing.T) {
 	r := newRig(t, "*")
-	r.store.err = errors.New("disk full")
+	r.store.Fail(nil, errors.New("disk full"))
 	r.append("app.log", numbered(0, 5))
 	r.poll()
-	require.Equal(t, []string{`unsaved_state: state "sources.00" could not be saved: disk full`}, r.problems)
-	r.store.err = nil
+	require.Equal(t, []string{`unsaved_state: save state in "memory_storage": disk full`}, r.problems)
+	r.store.Fail(nil, nil)
 	r.stop()
 	r.poll()
 	r.requireOneSource(numbered(0, 5))
@@ -90,7 +90,7 @@ func TestVersion1StateIsRead(t *testing.T) {
 	fixture, err := os.ReadFile("testdata/state-v1.json")
 	require.NoError(t, err)
 	r := newRig(t, "*")
-	r.store.values[shardKey(shardOf("source"))] = []byte(strings.ReplaceAll(string(fixture), "/var/log/spark", r.folder))
+	r.edit("sources.73", []byte(strings.ReplaceAll(string(fixture), "/var/log/spark", r.folder)))
 	r.append("app.log.1", numbered(0, 5))
 	r.append("app.log", numbered(5, 10))
 	var state string
@@ -122,7 +122,7 @@ func TestSourcesThatAreGoneOrNoLongerIncludedAreForgotten(t *testing.T) {
 	require.Empty(t, r.follower.owners.members)
 	r.stop()
 	r.requireSources("one\n", "two\n")
-	for _, value := range r.store.snapshot() {
+	for _, value := range r.store.Values() {
 		require.NotContains(t, string(value), ".log")
 	}
 }

@@ -12,6 +12,10 @@ const (
 	longestDateStepBack = 31 * oneDay
 	// Clocks that should agree, such as a file's and its lines', may differ by this much.
 	clockSkew = 5 * time.Minute
+	// Threads write their lines out of order by less than this.
+	threadSkew = time.Minute
+	// A line is an outlier if it is this far from the last one, and the next is at most zoneStep from that.
+	outlierDistance = 25 * time.Minute
 	// Every zone's offset is a multiple of zoneStep, and at most widestZone.
 	zoneStep   = 15 * time.Minute
 	widestZone = 14 * time.Hour
@@ -55,10 +59,32 @@ func (c *clock) advance(t *timestamp, message string, latest wall) {
 	case uptime:
 		now = c.started(t, message, latest) + t.sinceMidnight
 	}
-	if c.Wall-now > clockSkew {
+	if c.Wall-now > threadSkew {
 		c.SteppedBackFrom = c.Wall
 	}
 	c.Wall, c.Offset, c.Zoned, c.First = now, t.offset, t.zoned, 0
+}
+
+// isOutlier reports whether a time is far from those before and after it, which agree. Such a line
+// comes from a program with another zone, or quotes an old log.
+func (c *clock) isOutlier(t, next *timestamp, zone *time.Location) bool {
+	if (t.sinceMidnight-next.sinceMidnight).Abs() < clockSkew && t.day == next.day && t.offset == next.offset {
+		return false
+	}
+	return c.Wall != 0 && t.hasTimeOfDay() && next.hasTimeOfDay() &&
+		c.distance(t, zone) >= outlierDistance && c.distance(next, zone) <= zoneStep
+}
+
+func (t *timestamp) hasTimeOfDay() bool { return t.form != noTime && t.form != uptime }
+
+// distance is how far a time is from the last record's.
+func (c *clock) distance(t *timestamp, zone *time.Location) time.Duration {
+	shown := t.day + t.sinceMidnight
+	if t.day == 0 {
+		shown = nearest(c.Wall, t.sinceMidnight)
+	}
+	other := clock{Wall: shown, Offset: t.offset, Zoned: t.zoned, SteppedBackFrom: c.SteppedBackFrom}
+	return other.moment(zone).Sub(c.moment(zone)).Abs()
 }
 
 // advanceWrapped is advance for a line on which a wrapper put the time at which it was written.

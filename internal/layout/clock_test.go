@@ -26,6 +26,29 @@ func TestTimes(t *testing.T) {
 			lines: []string{"26/10/25 02:30:00", "26/10/25 02:59:59", "26/10/25 02:00:01", "26/10/25 02:30:00", "26/10/25 03:00:00"},
 			want:  []string{"2026-10-25 00:30:00", "2026-10-25 00:59:59", "2026-10-25 01:00:01", "2026-10-25 01:30:00", "2026-10-25 02:00:00"},
 		},
+		{
+			name: "a long silence in the repeated hour", zone: "Europe/Berlin",
+			lines: []string{"26/10/25 02:10:00", "26/10/25 02:08:00"}, want: []string{"2026-10-25 00:10:00", "2026-10-25 01:08:00"},
+		},
+		{
+			name: "the hour that daylight saving skips", zone: "Europe/Berlin",
+			lines: []string{"26/03/29 01:57:00", "26/03/29 03:02:00"}, want: []string{"2026-03-29 00:57:00", "2026-03-29 01:02:00"},
+		},
+		{
+			name:  "one line from another zone",
+			lines: []string{"26/12/25 09:11:02", "2026-12-25 14:41:03,120", "26/12/25 09:11:04"},
+			want:  []string{"2026-12-25 09:11:02", "2026-12-25 09:11:02", "2026-12-25 09:11:04"},
+		},
+		{
+			name:  "one line from another zone begins no new day",
+			lines: []string{"09:11:02 " + stamp, "01:11:03", "09:11:04"},
+			want:  []string{"2026-12-25 09:11:02", "2026-12-25 09:11:02", "2026-12-25 09:11:04"},
+		},
+		{
+			name:  "a long silence is no other zone",
+			lines: []string{"26/12/25 09:11:02", "26/12/25 15:11:03", "26/12/26 09:11:04"},
+			want:  []string{"2026-12-25 09:11:02", "2026-12-25 15:11:03", "2026-12-26 09:11:04"},
+		},
 		{name: "the date from the file", modified: "2027-02-03 10:00:00", lines: []string{"09:11:02"}, want: []string{"2027-02-03 09:11:02"}},
 		{name: "no line is later than its file", modified: "2027-02-03 08:00:00", lines: []string{"09:11:02"}, want: []string{"2027-02-02 09:11:02"}},
 		{

@@ -83,7 +83,7 @@ func (q *containerQueue) add(l *line, partial bool, limit int) {
 	}
 	queued := &q.lines[i]
 	queued.text = append(queued.text, l.text[:min(len(l.text), limit+1-len(queued.text))]...)
-	queued.partial, queued.last = partial, l.last
+	queued.partial, queued.last, queued.cut = partial, l.last, partial || l.cut
 }
 
 func (q *containerQueue) remove(i int) {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"strings"
 	"time"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
@@ -78,6 +79,8 @@ type place struct {
 	// written is the time that a wrapper gives, if any.
 	written timestamp
 	stream  streamID
+	// cut is set for a line that is not whole.
+	cut bool
 }
 
 // NewDecoder returns a decoder for a stream's beginning.
@@ -147,7 +150,7 @@ func (d *Decoder) TakeCounts() Counts {
 }
 
 func (d *Decoder) physical(text string, offset int64) {
-	l := line{text: trimLine(text), place: place{offset: offset, last: offset}}
+	l := line{text: trimLine(text), place: place{offset: offset, last: offset, cut: !strings.HasSuffix(text, "\n")}}
 	if partial, found := unwrapCRI(&l, &d.wrapperTime); found {
 		d.fromContainer(&l, partial)
 		return
@@ -159,6 +162,7 @@ func (d *Decoder) physical(text string, offset int64) {
 		d.unwrapped(&l)
 		return
 	}
+	l.cut = false
 	d.fromContainer(&l, d.json.unwrapDocker(&l, &d.wrapperTime))
 }
 
@@ -187,7 +191,7 @@ func (d *Decoder) decode(l *line) {
 		d.withoutHeader(l)
 		return
 	}
-	d.finish()
+	d.finishBefore(&next.header.time)
 	d.begin(logged, l)
 	if prefix := l.text[:next.header.prefix]; prefix != "" || d.state.Prefix != "" {
 		d.notePrefix(prefix)
@@ -202,7 +206,7 @@ func (d *Decoder) scan(text string, h *header) bool {
 func (d *Decoder) withoutHeader(l *line) {
 	if d.spare.truncated {
 		d.counts.Truncated++
-		d.spare.truncated = false
+		d.spare.truncated, l.cut = false, true
 	}
 	if d.state.Dump.Phase == outsideDump && d.beginsDump(l.text) {
 		return
@@ -210,6 +214,9 @@ func (d *Decoder) withoutHeader(l *line) {
 	if l.text = trimPrefixLike(l.text, d.state.Prefix); skipBlanks(l.text, 0) == len(l.text) {
 		d.open.blanks++
 		return
+	}
+	if d.open.isWrappedBefore(l) {
+		d.open.cut = true
 	}
 	if d.extend(l) {
 		return

@@ -29,7 +29,7 @@ func (d *Decoder) deliver(h *header, from *place, message string, exception *Exc
 	d.record = Record{
 		Time: state.Clock.moment(d.format.zone), Level: h.level, Logger: d.names.own(h.logger), Thread: d.names.own(h.thread),
 		Message: own(message), Offset: from.offset, LastOffset: from.last,
-		Origin: state.Origin, Section: state.Dump.Section, Stream: from.stream.String(), JobID: d.names.own(h.job), PassThrough: passThrough,
+		Origin: state.Origin, Section: state.Dump.Section, Stream: from.stream.String(), JobID: d.names.own(h.job), PassThrough: passThrough, Cut: from.cut,
 	}
 	if *exception != (Exception{}) {
 		d.record.Exception = Exception{Type: own(exception.Type), Message: own(exception.Message), Stacktrace: own(exception.Stacktrace)}

@@ -66,6 +66,9 @@ func (r *draft) currentShape() *shape {
 func (r *draft) split() (string, Exception) {
 	switch body := r.body(); r.kind {
 	case logged:
+		if len(r.text) == 0 {
+			return body, exceptionInLine(body)
+		}
 		return splitLogged(body)
 	case uncaught:
 		return splitUncaught(body)
@@ -148,6 +151,29 @@ func (d *Decoder) interrupt() {
 	d.state.Interrupted = rest
 }
 
+// finishBefore is finish for when the next record's time is known.
+func (d *Decoder) finishBefore(next *timestamp) {
+	if r := d.open; r.active && r.written.form == noTime && d.state.Clock.isOutlier(&r.header.time, next, d.format.zone) {
+		r.header.time = timestamp{}
+	}
+	d.finish()
+}
+
+// isWrappedBefore reports whether the pending record is one line that goes on in this one.
+func (r *draft) isWrappedBefore(l *line) bool {
+	return r.active && len(r.text) == 0 && r.blanks == 0 && r.stream == l.stream && breaksWord(r.header.message, l.text)
+}
+
+// breaksWord holds where a line break has parted a file name or a number, as in "1.deltacommit" and ".inflight".
+func breaksWord(before, after string) bool {
+	last, digits := at(before, len(before)-1), skipDigits(after, 0)
+	if !isLetter(last) && !isDigit(last) || digits > 0 && !isDigit(last) {
+		return false
+	}
+	rest := after[digits:]
+	return at(rest, 0) == '.' && isLower(at(rest, 1)) || at(rest, 0) == '_' && (isDigit(at(rest, 1)) || at(rest, 1) == '_')
+}
+
 // finish skips or emits the pending record, if there is one.
 func (d *Decoder) finish() {
 	r := d.open
@@ -155,12 +181,13 @@ func (d *Decoder) finish() {
 		return
 	}
 	message, exception := r.header.message, Exception{}
-	if len(r.text) > 0 || r.kind != logged {
+	if len(r.text) > 0 || r.kind != logged || r.header.level >= Error {
 		r.takeLoggerFromEnd()
 		message, exception = r.split()
 	}
 	if r.truncated {
 		d.counts.Truncated++
+		r.cut = true
 	}
 	switch {
 	case r.kind == logged:
@@ -169,6 +196,9 @@ func (d *Decoder) finish() {
 		d.counts.Unrecognised++
 		d.state.Recognition.stray(r.header.message)
 		d.warnIfUnrecognised(sureBalance)
+	}
+	if first, repeated, _ := strings.Cut(message, "\n"); repeated != "" && repeated == exception.Message {
+		message = first
 	}
 	d.deliver(&r.header, &r.place, message, &exception)
 	r.active = false
@@ -179,7 +209,7 @@ func (d *Decoder) finish() {
 
 // takeLoggerFromEnd serves the layouts that put the logger after a message of several lines.
 func (r *draft) takeLoggerFromEnd() {
-	if r.kind != logged || r.header.logger != "" {
+	if r.kind != logged || r.header.logger != "" || len(r.text) == 0 {
 		return
 	}
 	if text, logger, found := cutLoggerAtEnd(r.body()); found && rankOf(logger) == rankQualified {

@@ -40,6 +40,9 @@ type dump struct {
 
 // beginsDump reads a line that begins a container or a file, and reports whether it was one.
 func (d *Decoder) beginsDump(text string) bool {
+	if d.confirmsFile(text) {
+		return true
+	}
 	start := max(strings.Index(text[:min(len(text), maxPrefixSize)], containerKey), 0)
 	if !d.dumpLine(text[start:]) {
 		return false
@@ -51,7 +54,7 @@ func (d *Decoder) beginsDump(text string) bool {
 // inDump takes a line of a dump.
 func (d *Decoder) inDump(l *line) {
 	state := &d.state.Dump
-	if l.text = trimPrefixLike(l.text, state.Prefix); d.dumpLine(l.text) {
+	if l.text = trimPrefixLike(l.text, state.Prefix); d.dumpLine(l.text) || d.confirmsFile(l.text) {
 		return
 	}
 	if state.Phase == betweenFiles || !state.Begun {
@@ -89,6 +92,24 @@ func (d *Decoder) dumpLine(text string) bool {
 		}
 		return true
 	}
+	return (state.Phase == betweenFiles || state.Phase == inOtherFile) && d.enterFile(text)
+}
+
+// confirmsFile reports whether the line shows that the "LogType:" line before it, which a job could
+// also have printed, began a file of a dump.
+func (d *Decoder) confirmsFile(text string) bool {
+	r := d.open
+	if !r.active || r.kind != printed || !hasAnyPrefix(text, "LogLastModifiedTime:", "Log Upload Time:", "LogLength:") {
+		return false
+	}
+	r.active = false
+	r.active = !d.enterFile(r.body())
+	return !r.active
+}
+
+// enterFile reads a "LogType:" line, and reports whether it was one.
+func (d *Decoder) enterFile(text string) bool {
+	state := &d.state.Dump
 	file, found := strings.CutPrefix(text, logTypeKey)
 	if file = trimBlanks(file); !found || file == "" || len(file) > maxNameSize || strings.ContainsRune(file, ' ') {
 		return false

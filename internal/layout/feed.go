@@ -67,9 +67,12 @@ func (d *Decoder) feedUsualRun(text string, offset int64, records int) (taken in
 			break
 		}
 		if n == 0 {
-			d.finish()
+			d.finishBefore(&headers[0].time)
 		} else {
 			h := &headers[(n-1)&1]
+			if d.state.Clock.isOutlier(&h.time, &headers[n&1].time, d.format.zone) {
+				h.time = timestamp{}
+			}
 			from.offset, from.last = offset+int64(taken), offset+int64(taken)
 			d.state.Recognition.header()
 			d.deliver(h, &from, h.message, &none)

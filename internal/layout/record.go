@@ -7,6 +7,9 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
 )
 
+// CutAttribute carries Record.Cut from the receiver to the processor.
+const CutAttribute = "log.record.truncated"
+
 // Record is one log event: a line, and the lines that continue it.
 type Record struct {
 	// Time is the previous record's for a record without a header, and zero if there is none.
@@ -35,6 +38,9 @@ type Record struct {
 	JobID string
 	// PassThrough is set while most of the stream is not recognised. Such a record is never noise.
 	PassThrough bool
+	// Cut is set if the bytes show that the first line is not whole: it has no line ending, is over
+	// the size limit, or goes on in the next line in the middle of a word.
+	Cut bool
 }
 
 // Exception is the outermost exception of a record. For a Python traceback that Py4J raised, it is

@@ -21,11 +21,15 @@ const (
 	// afterTraceback follows the line that names a Python exception.
 	afterTraceback
 	ended
+	// afterPy4JCall follows the first line of a printed Py4JJavaError.
+	afterPy4JCall
 )
 
 const (
 	tracebackStart = "Traceback (most recent call last):"
-	uncaughtStart  = `Exception in thread "`
+	// DataNucleus, under Hive's metastore, prints an exception's message on a line before the exception.
+	dataNucleusWarning = "resulted in no possible candidates"
+	uncaughtStart      = `Exception in thread "`
 )
 
 // shape decides which lines without a header continue a record. Where it cannot tell, the line
@@ -45,13 +49,16 @@ type shape struct {
 // shapeOfMessage is the shape of a record whose header was followed by this text.
 func shapeOfMessage(message string, level Level) shape {
 	message = trimBlanks(message)
+	if isPy4JCall(message) {
+		return shape{Phase: afterPy4JCall}
+	}
 	if start := findThrowable(message); start >= 0 {
 		return shapeOfException(message[start:])
 	}
 	if strings.HasSuffix(message, tracebackStart) {
 		return shape{Phase: inTraceback}
 	}
-	s := shape{Phase: inFirstLine, Open: announces(message)}
+	s := shape{Phase: inFirstLine, Open: announces(message) || strings.HasSuffix(message, dataNucleusWarning)}
 	if last := at(message, len(message)-1); last == '{' || last == '[' {
 		s.Depth = max(depthChange(message), 1)
 	}
@@ -66,10 +73,12 @@ func shapeOfException(head string) shape {
 // shapeOfOutput is the shape of a record that begins without a header.
 func shapeOfOutput(line string) shape {
 	switch {
-	case isTracebackStart(line):
+	case isTracebackStart(line), isPythonFrame(line):
 		return shape{Phase: inTraceback}
 	case isPy4JError(line):
 		return shape{Phase: afterTraceback}
+	case isPy4JCall(line):
+		return shape{Phase: afterPy4JCall}
 	case strings.HasPrefix(line, uncaughtStart), isExceptionHead(line), isCause(line):
 		return shape{Phase: inException}
 	case isFrame(line):
@@ -87,13 +96,13 @@ func (s *shape) inTrace() bool { return s.Phase >= inException && s.Phase != end
 // takes reports whether a line that is not blank continues the record, and if so moves past it.
 func (s *shape) takes(line string) bool {
 	switch {
-	case s.Phase == ended:
+	case s.Phase == ended, strings.HasPrefix(line, logTypeKey):
 		return false
 	case s.Phase == inBlock:
 		if s.Depth += depthChange(line); s.Depth <= 0 {
 			s.Phase = ended
 		}
-		return !strings.HasPrefix(line, uncaughtStart) && !isTracebackStart(line)
+		return !strings.HasPrefix(line, uncaughtStart) && !isTracebackStart(line) && !isExceptionHead(line)
 	case isFrame(line):
 		*s = shape{Phase: inFrames}
 		return true
@@ -108,6 +117,8 @@ func (s *shape) takes(line string) bool {
 			return true
 		}
 		return s.Chained
+	case isPy4JCall(line) && s.Phase != inTraceback && !s.Chained:
+		return false
 	case s.inTrace():
 		return s.takesInTrace(line)
 	default:
@@ -128,7 +139,7 @@ func (s *shape) takesInTrace(line string) bool {
 			*s = shape{Phase: afterTraceback, Chained: shapeOfException(line).Chained}
 		}
 		return true
-	case afterTraceback:
+	case afterTraceback, afterPy4JCall:
 		if head, found := strings.CutPrefix(line, ": "); found {
 			*s = shapeOfException(head)
 			return true
@@ -140,7 +151,7 @@ func (s *shape) takesInTrace(line string) bool {
 }
 
 func (s *shape) takesInMessage(line string) bool {
-	if isPy4JError(line) {
+	if isPy4JError(line) || s.Phase == inFirstLine && !s.Open && isShortHead(line) && !isExceptionHead(line) {
 		return false
 	}
 	if isExceptionHead(line) {

@@ -16,6 +16,7 @@ func (d *Decoder) decodeJSON(l *line) bool {
 	if len(l.text) <= d.format.maxSize && scanUsualJSON(l.text, &d.headerTime, &usual) {
 		d.finish()
 		d.state.Recognition.header()
+		l.cut = false
 		d.deliver(&usual, &l.place, usual.message, &Exception{})
 		return true
 	}
@@ -48,6 +49,7 @@ func (d *Decoder) decodeJSON(l *line) bool {
 		d.counts.Truncated++
 	}
 	d.state.Recognition.header()
+	l.cut = r.truncated
 	d.deliver(&r.header, &l.place, message, &exception)
 	if cap(r.line) > keptBufferSize {
 		*r = draft{}

@@ -10,7 +10,6 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/mask/masktest"
 )
 
-
 var withoutSecrets = []string{
 	"hoodie.datasource.write.recordkey.field=token, hoodie.table.keygenerator.type=SIMPLE, primaryKey -> id, key=frame_rdd_7",
 	"hoodie.datasource.write.precombine.field -> password_changed_at",

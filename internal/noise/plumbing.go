@@ -50,8 +50,10 @@ func isAbbreviatedApache(logger string) bool {
 	return found && len(rest) > 2 && rest[1] == '.' && strings.IndexByte("shfpk", rest[0]) >= 0
 }
 
+// isHudi also goes by a class's name alone, for the classes of releases to come.
 func isHudi(n name) bool {
-	return slices.ContainsFunc(append(fullNames(n), n.logged), func(full string) bool { return within(full, "org.apache.hudi") })
+	named := strings.HasPrefix(n.class, "Hoodie") || strings.Contains(n.class, "ActiveTimeline")
+	return named || slices.ContainsFunc(append(fullNames(n), n.logged), func(full string) bool { return within(full, "org.apache.hudi") })
 }
 
 // h2oNews are the parts of H2O's few INFO lines that tell what became of the cluster or a model.

@@ -45,8 +45,14 @@ func (r Ref) SpanID(source string, parts ...string) [8]byte {
 // ID is equal for a summary and its replay. What a source says about an attempt's end has the
 // same ID from any source, since one process may log to several files.
 func (s *Summary) ID() [8]byte {
-	if s.Witness == FromTable && s.Kind == KindEnded {
+	switch {
+	case s.Witness == FromTable && s.Kind == KindEnded:
 		return s.Ref.SpanID(s.Source, string(FromTable))
+	case s.Witness == FromTable && s.Kind == KindRolledBack:
+		return s.Ref.SpanID(s.Source, string(FromTable), string(s.Kind), s.Rollback.By.Time)
+	case s.Status != nil && s.Status.Move != nil && s.Serial == 0:
+		move := s.Status.Move
+		return s.Ref.SpanID(s.Source, "move", move.Time, strconv.FormatBool(move.Undone), strconv.FormatInt(int64(s.Time), 10))
 	}
 	switch s.Kind {
 	case KindEnded:

@@ -28,10 +28,10 @@ type Slices struct {
 
 // Status is news about a table that belongs to no instant. Any of its fields may be set.
 type Status struct {
-	// DeltaCommits is the number of deltacommits since the last compaction.
-	DeltaCommits *int `json:"delta_commits,omitempty"`
-	// Move comes with DeltaCommits, which counts only what one processor has seen.
-	Move *Move `json:"move,omitempty"`
+	// DeltaCommits is the number of deltacommits since the last compaction, as the first release's
+	// processor counted them.
+	DeltaCommits *int  `json:"delta_commits,omitempty"`
+	Move         *Move `json:"move,omitempty"`
 	// Merged holds, for each log-file read in order, the number of instants merged.
 	Merged []int `json:"merged,omitempty"`
 	// Idle is set when a writer looked for data and found none. Such a status may lack its table.

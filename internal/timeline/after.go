@@ -109,7 +109,7 @@ func (s *Source) afterReturn(instantTime string) {
 func (s *Source) noteAfterCommit(e *event.Event) {
 	if e.Kind == event.CompactionBlocked {
 		skipped := []summary.Skipped{{Service: string(summary.Compaction), Reason: e.Other}}
-		if in := s.owner(e.Thread, (*instant).isWorking); in != nil {
+		if in := s.noteBlocked(e); in != nil {
 			s.sendStatus(summary.Ref{Table: in.Ref.Table, Metadata: true}, s.Now, in.Hint, summary.Status{Skipped: skipped})
 		}
 		return
@@ -150,6 +150,7 @@ func (s *Source) noteReason(a *afterCommit, e *event.Event) {
 // failAfterCommit applies an error in the work after a commit, which stays completed.
 func (s *Source) failAfterCommit(e *event.Event, name string) {
 	cause := s.causeOf(e)
+	s.Application.landedDespite(cause)
 	thread := e.Thread
 	if !slices.ContainsFunc(s.After.Commits, func(a *afterCommit) bool { return a.Thread == thread }) {
 		thread = ""
@@ -157,7 +158,7 @@ func (s *Source) failAfterCommit(e *event.Event, name string) {
 	a := s.afterCommitAt(thread, func(*afterCommit) bool { return true })
 	if a == nil {
 		s.accuseStray(cause, certain)
-		s.Failures.Details.AfterCommit = true
+		s.Failures.Details.AfterCommit, s.Failures.Details.Step = true, name
 		s.sendStray("", e.Thread)
 		return
 	}

@@ -26,6 +26,9 @@ func (s *Source) beginCommit(e *event.Event) *instant {
 		(in == nil || inner.State == summary.StateInflight && (in.Committing != 0 || e.Kind == event.AutoCommit)) {
 		in = inner
 	}
+	if in == nil && e.Kind == event.Committing {
+		in = s.implyFromLine(e)
+	}
 	if in == nil {
 		return nil
 	}
@@ -39,6 +42,27 @@ func (s *Source) beginCommit(e *event.Event) *instant {
 	return in
 }
 
+// noteCommitted applies `Committed`, which the metadata table logs too, and so proves nothing.
+func (s *Source) noteCommitted(e *event.Event) {
+	if in := s.implyFromLine(e); in != nil {
+		in.Committing, in.MayHaveLanded = s.Now, true
+	}
+}
+
+// noteNumbers applies a line that gives a figure of the running write.
+func (s *Source) noteNumbers(e *event.Event) *instant {
+	in := s.owner(e.Thread, (*instant).isWorking)
+	switch {
+	case in == nil:
+	case e.Kind == event.Spilled:
+		in.count(summary.Spills, 1)
+	default:
+		in.count(summary.RecordsFailed, int64(e.Count))
+		in.count(summary.RecordsOffered, int64(e.Kept))
+	}
+	return in
+}
+
 func (s *Source) noteOperation(e *event.Event) *instant {
 	name := strings.ToLower(e.Text)
 	waits := func(in *instant) bool { return in.Operation.Waiting }
@@ -48,7 +72,7 @@ func (s *Source) noteOperation(e *event.Event) *instant {
 		}
 	}
 	if in := s.owner(e.Thread, waits); in != nil {
-		in.Facts.Operation, in.Facts.FilesWritten = name, e.Count
+		in.Facts.Operation, in.Facts.FilesWritten, in.Facts.NoFiles = name, e.Count, e.Count == 0
 		in.Operation = operationOffer{}
 		return in
 	}

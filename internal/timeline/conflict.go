@@ -12,8 +12,8 @@ import (
 func (s *Source) noteConflict(e *event.Event) *instant {
 	in := s.named(e, false)
 	if in != nil {
-		in.accuseByName(conflictCause(s.causeOf(e), e.Other), likely)
 		s.addLinks(in, &event.Error{Conflict: true, LostTo: e.Other})
+		in.accuseByName(conflictCause(s.causeOf(e), e.Other), likely)
 	}
 	return in
 }

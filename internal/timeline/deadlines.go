@@ -14,6 +14,8 @@ import (
 const (
 	second summary.Millis = 1000
 
+	hour = 3600 * second
+
 	holdWait   = second + second/2
 	graceWait  = 3 * second
 	settleWait = 5 * second
@@ -56,7 +58,7 @@ func (s *Source) expire(now summary.Millis) {
 
 func (s *Source) firstDue(now summary.Millis) *instant {
 	for _, in := range s.Instants {
-		if in.Suspect.isDue(now) || s.settings.Timeout > 0 && now.Sub(in.Last) >= s.settings.Timeout {
+		if in.Suspect.isDue(now) || s.Stream.isOverdue(in, s.Now) || s.settings.Timeout > 0 && now.Sub(in.Last) >= s.settings.Timeout {
 			return in
 		}
 	}
@@ -72,11 +74,13 @@ func (s *Source) flush(now summary.Millis) {
 	s.flushFiles(now)
 	s.flushQuery(now)
 	s.flushMerges(now)
+	s.flushAsked(now)
+	s.flushAsides(now)
 }
 
 // Close ends everything that is open, because no more lines will be read.
 func (s *Source) Close(why summary.Closure) {
-	if s.Stopped() {
+	if s.Application.confirmTraceback() || s.Stopped() {
 		why = summary.ApplicationStopped
 	}
 	if why == summary.ApplicationStopped {
@@ -92,5 +96,6 @@ func (s *Source) Close(why summary.Closure) {
 func (s *Source) Settled() bool {
 	return len(s.Instants) == 0 && len(s.Held) == 0 && !s.Failures.Stray.is(certain) &&
 		!slices.ContainsFunc(s.After.Commits, (*afterCommit).hasNews) &&
-		len(s.Files.Unowned) == 0 && s.Query.Read == nil && len(s.LogReads.Merges) == 0
+		len(s.Files.Unowned) == 0 && s.Query.Read == nil && len(s.LogReads.Merges) == 0 &&
+		len(s.Asked) == 0 && s.Application.End == nil && !s.Unowned.waiting() && !s.Wording.waiting()
 }

@@ -19,14 +19,18 @@ func (s *Source) end(in *instant, outcome summary.Outcome) {
 	if in.OfRestore {
 		return
 	}
+	if in.Facts.Cause != nil {
+		s.Unowned.claim(*in.Facts.Cause)
+	}
 	if in.Facts.Waiting && in.State == summary.StateRequested {
 		// The id of the first attempt is left for the process that runs the plan.
 		in.Ref.Attempt = in.Last
 	}
-	if in.Ref.Action == "" && outcome == summary.Unknown {
-		return
+	in.Evidence = s.evidenceFor(in)
+	s.remember(past{Ref: in.Ref, State: in.State, Outcome: outcome, Attempts: in.Facts.AttemptNumber, Closure: in.Facts.Closure})
+	if why := in.Facts.Closure; (why == summary.TimedOut || why == summary.NoCheckpoint) && (!in.Facts.Waiting || in.Streamed) {
+		s.Dormant = appendLatest(s.Dormant, in, dormantInstants)
 	}
-	s.remember(past{Ref: in.Ref, State: in.State, Outcome: outcome, Attempts: in.Facts.AttemptNumber})
 	s.noteServiceEnd(in)
 	if outcome == summary.Completed && in.isDataWrite() {
 		s.Tables.landed(in.Ref)
@@ -95,4 +99,24 @@ func (s *Source) sendChildren(in *instant) {
 		s.outbox = append(s.outbox, child)
 	}
 	in.Children = nil
+}
+
+// evidenceFor says why an instant that has just ended got its verdict.
+func (s *Source) evidenceFor(in *instant) *summary.Evidence {
+	evidence := &summary.Evidence{Reason: "the log shows no end: " + string(in.Facts.Closure)}
+	switch {
+	case in.Ref.Landed:
+		evidence.Reason = "Hudi logged its completion"
+	case in.Facts.Outcome == summary.Failed && in.Suspect.is(likely):
+		evidence.Reason = "an error ended it before it began to complete"
+	case in.Facts.Outcome == summary.Failed:
+		evidence.Reason = "it was rolled back while pending"
+	}
+	switch {
+	case in.Facts.Cause != nil && in.Suspect.is(likely):
+		evidence.Line, evidence.Time, evidence.Offset = in.Suspect.Line, in.Suspect.At, in.Suspect.Offset
+	case s.line != nil:
+		evidence.Line, evidence.Time, evidence.Offset = quote(s.line.Line), s.Now, s.line.Offset
+	}
+	return evidence
 }

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
@@ -67,17 +68,23 @@ func (s *Source) noteTaskError(e *event.Event) {
 	switch i := slices.IndexFunc(*tasks, func(t taskError) bool { return t.Stage == e.Other }); {
 	case i < 0:
 		*tasks = appendLatest(*tasks, failed, recentStages)
-	case failed.Cause.Stack != "":
+	case failed.Cause.Stack != "" || failed.Cause.Type == "ExecutorLostFailure":
 		(*tasks)[i] = failed
 	default:
 		// Spark's line for a repeated error has only its outermost exception.
-		if failed.Cause.Type != "ExecutorLostFailure" {
-			return
-		}
-		(*tasks)[i] = failed
+		failed.Cause = (*tasks)[i].Cause
 	}
-	if in := s.owner("", (*instant).isWorking); in != nil {
-		s.addError(in, failed.Cause)
+	in := s.owner("", (*instant).isWorking)
+	switch {
+	case in == nil:
+		if !s.Unowned.add(summary.LoggedError{Cause: failed.Cause, Logger: strings.Clone(e.Error.Logger), Warning: e.Error.Warning}) {
+			s.reached(unownedLimit.name)
+		}
+	case e.Text == event.ByScheduler:
+		in.count(summary.TasksRetried, 1)
+		s.addError(in, failed.Cause, 1)
+	default:
+		s.addError(in, failed.Cause, 0)
 	}
 }
 
@@ -120,6 +127,28 @@ func (s *Source) acquit(except *instant) {
 	}
 }
 
+// acquitAllOf clears every instant of an incident whose exception names an instant that is not open.
+func (s *Source) acquitAllOf(cause summary.Cause) {
+	for _, in := range s.Instants {
+		if in.Suspect.isFresh(cause.Time) && !in.Facts.Conflict {
+			in.Suspect, in.Facts.Errors, in.MayHaveLanded = nil, nil, true
+		}
+	}
+}
+
+// noteLaterWrite is for a line about a file of a write that is not open. The lines between it and the
+// open writes before it are then missing, and with them perhaps their ends.
+func (s *Source) noteLaterWrite(instantTime string) {
+	if !isOwnTime(instantTime) || s.isKnown(instantTime) {
+		return
+	}
+	for _, in := range s.Instants {
+		if in.isDataWrite() && in.Ref.Time < instantTime && !in.Suspect.is(likely) {
+			in.MayHaveLanded = true
+		}
+	}
+}
+
 func (s *Source) noteTrouble(e *event.Event) {
 	cause := s.causeOf(e)
 	in := s.sole(func(in *instant) bool { return in.isData() && slices.Contains(e.Mentions, in.Ref.Time) })
@@ -130,9 +159,15 @@ func (s *Source) noteTrouble(e *event.Event) {
 	case e.Error.Killed:
 	case in != nil:
 		in.accuse(cause, possible)
-		s.addError(in, cause)
+		s.addError(in, cause, 1)
+		if e.Text == event.ExecutorLost {
+			in.count(summary.ExecutorsLost, 1)
+		}
 	case len(s.Instants) == 0:
 		s.accuseStray(cause, possible)
+		fallthrough
+	default:
+		s.noteUnowned(e)
 	}
 }
 
@@ -153,7 +188,12 @@ func (s *Source) reject(e *event.Event, service summary.Action) *instant {
 	switch {
 	case in != nil && e.Instant.Time != "":
 		in.accuseByName(cause, certain)
+	case in != nil && service == "" && in.isCommitting() && e.Error.Place.Writing:
+		// This write was past that, so the error is a later one's whose first lines are missing.
+		s.accuseStray(cause, certain)
+		return nil
 	case in != nil:
+		in.Completing = in.Completing || e.Error.Place.Completing || e.Error.Place.Unlocking
 		in.accuse(cause, certain)
 		s.addLinks(in, e.Error)
 	case !s.accuseAll(match, cause) && !e.Metadata:
@@ -163,14 +203,15 @@ func (s *Source) reject(e *event.Event, service summary.Action) *instant {
 	return in
 }
 
-// addError keeps an error that has not ended the instant, once however often it is retried.
-func (s *Source) addError(in *instant, cause summary.Cause) {
-	if slices.ContainsFunc(in.Facts.Errors, func(e summary.Cause) bool { return sameError(e, cause) }) {
-		return
-	}
-	if s.hasRoom(len(in.Facts.Errors), errorLimit) {
+// addError keeps an error that has not ended the instant, once however often it comes.
+func (s *Source) addError(in *instant, cause summary.Cause, times int) {
+	switch i := slices.IndexFunc(in.Facts.Errors, func(e summary.Cause) bool { return alike(e, cause) }); {
+	case i >= 0:
+		in.Facts.Errors[i].Count += times
+	case s.hasRoom(len(in.Facts.Errors), errorLimit):
+		cause.Count = times
 		in.Facts.Errors = append(in.Facts.Errors, cause)
-	} else {
+	default:
 		in.Facts.ErrorsDropped++
 	}
 }

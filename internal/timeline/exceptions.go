@@ -11,9 +11,11 @@ func (s *Source) noteException(e *event.Event) *instant {
 	switch {
 	case e.Text != "":
 		s.failAfterCommit(e, e.Text)
+	case e.Fatal == summary.Signal || e.Fatal != "" && !err.Place.Writer && err.Ends == "":
 	case err.Ends != "" && err.Place.Step == "":
 		return s.failNamed(e)
 	case !err.Place.Writer:
+		s.noteUnowned(e)
 	case !err.Escaped:
 		s.noteTrouble(e)
 	case err.Place.Step != "":
@@ -21,12 +23,20 @@ func (s *Source) noteException(e *event.Event) *instant {
 		if err.Place.Service != "" {
 			return s.reject(e, err.Place.Service)
 		}
+	case err.Place.Unlocking && s.hasJustLanded(e.Thread):
+		s.failAfterCommit(e, summary.StepAfterCommit)
 	case err.Place.Instant || err.Place.Service != "":
 		return s.reject(e, err.Place.Service)
 	default:
 		return s.failWriter(e)
 	}
 	return nil
+}
+
+// hasJustLanded reports whether a writer is still within the call that completed its commit.
+func (s *Source) hasJustLanded(thread string) bool {
+	return s.afterCommitAt(thread, func(a *afterCommit) bool { return !a.Returned }) != nil &&
+		s.owner(thread, (*instant).isDataWrite) == nil
 }
 
 // failNamed applies an exception that names the instant it ended.
@@ -41,6 +51,7 @@ func (s *Source) failNamed(e *event.Event) *instant {
 			// The metadata table's first commit, within a write.
 			return s.reject(e, "")
 		case earlier == nil:
+			s.acquitAllOf(cause)
 			s.accuseStray(cause, certain)
 			s.describeStray(e.Error)
 			s.sendStray(ref.Time, e.Thread)
@@ -57,8 +68,10 @@ func (s *Source) failNamed(e *event.Event) *instant {
 	}
 	in.accuseByName(cause, certain)
 	s.addLinks(in, e.Error)
+	in.Completing = in.Completing || e.Error.Place.Completing
 	if in.Suspect.is(certain) {
-		s.fail(in)
+		s.citeLine(e)
+		s.abandon(in, summary.CommitInterrupted)
 	}
 	return in
 }
@@ -72,8 +85,9 @@ func (s *Source) failWriter(e *event.Event) *instant {
 			return in.isDataWrite() && in.Suspect.is(likely) && in.Suspect.Cause.Type == cause.Type
 		})
 	}
-	// A write that another error has likely ended is an earlier one of the same thread.
-	if in != nil && (!in.Suspect.is(likely) || in.Suspect.Cause.Type == cause.Type) {
+	// Outside the write client, an error is an inflight write's only if its Spark job has just failed
+	// of it. Otherwise that write is an earlier one of the same thread.
+	if in != nil && (in.State == summary.StateRequested && !in.Suspect.is(likely) || in.Suspect.is(likely) && in.Suspect.Cause.Type == cause.Type) {
 		in.accuse(cause, certain)
 		s.addLinks(in, e.Error)
 		return in
@@ -81,7 +95,9 @@ func (s *Source) failWriter(e *event.Event) *instant {
 	s.accuseStray(cause, certain)
 	s.describeStray(e.Error)
 	// Up to Hudi 0.14 the instant comes before the schema check. Whether the open one moves on will tell.
-	in = s.sole(func(in *instant) bool { return in.isDataWrite() && !in.Suspect.is(likely) })
+	in = s.sole(func(in *instant) bool {
+		return in.isDataWrite() && in.State == summary.StateRequested && !in.Suspect.is(likely)
+	})
 	if in != nil && (e.Thread == "" || in.Thread == "") && !s.Failures.isRetold(cause, s.Now) {
 		in.accuse(cause, likely)
 		s.Failures.Doubtful = true

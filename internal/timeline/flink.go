@@ -19,8 +19,17 @@ func (s *Source) noteCheckpoint(e *event.Event) *instant {
 		}
 		return in
 	}
+	if e.Kind == event.CheckpointAwaited {
+		return s.named(e, false)
+	}
+	if e.Kind == event.CheckpointDone {
+		s.Stream.noteCheckpoint(s.Now)
+	}
 	for _, in := range s.Instants {
 		if !in.Streamed || in.Committing != 0 {
+			continue
+		}
+		if in.JobStopped = e.Kind == event.FlinkJobStopped; in.JobStopped {
 			continue
 		}
 		if e.Kind == event.CheckpointDone {
@@ -32,9 +41,27 @@ func (s *Source) noteCheckpoint(e *event.Event) *instant {
 		cause := s.causeOf(e)
 		in.accuse(cause, possible)
 		in.Facts.Waiting = false
-		s.addError(in, cause)
+		s.addError(in, cause, 1)
 	}
 	return nil
+}
+
+func (st *stream) noteCheckpoint(now summary.Millis) {
+	if st.LastCheckpoint != 0 {
+		st.Interval = now - st.LastCheckpoint
+	}
+	st.LastCheckpoint = now
+}
+
+// isOverdue reports whether the log has gone on for far longer than the instant's checkpoint should
+// take: ten of its intervals, or two hours where it shows none.
+func (st *stream) isOverdue(in *instant, now summary.Millis) bool {
+	const intervals, least = 10, 600 * second
+	patience := 2 * hour
+	if st.Interval > 0 {
+		patience = max(intervals*st.Interval, least)
+	}
+	return in.Streamed && in.Facts.Waiting && !in.JobStopped && now-in.Last >= patience
 }
 
 // supersede ends the instants of Flink that a later commit has passed by.

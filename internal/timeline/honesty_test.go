@@ -2,20 +2,23 @@ package timeline
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 // assertNoLie checks the verdicts on a part of a log.
-func assertNoLie(t *testing.T, truth recording.Timeline, said news, part ...any) {
+func assertNoLie(t *testing.T, truth recording.Timeline, said news, part string, args ...any) {
 	t.Helper()
 	for key, outcome := range said.verdicts() {
 		didFail := slices.ContainsFunc(truth, func(row recording.Instant) bool {
@@ -23,7 +26,7 @@ func assertNoLie(t *testing.T, truth recording.Timeline, said news, part ...any)
 			return row.Table == key.Table && row.Metadata == key.Metadata && row.Time == key.Time && hadFailedAttempt(truth, row)
 		})
 		if outcome == completed || outcome == failed && !didFail {
-			require.True(t, truth.AssertNoLie(t, key, outcome), part...)
+			require.True(t, truth.AssertNoLie(t, key, outcome), "%s, because %s", fmt.Sprintf(part, args...), said.evidence(key, outcome))
 		}
 	}
 }
@@ -35,25 +38,78 @@ func hadFailedAttempt(truth recording.Timeline, row recording.Instant) bool {
 	return !row.Completed || slices.ContainsFunc(truth, isService) && slices.ContainsFunc(truth, undoes)
 }
 
-// stride keeps the tests that start again at each line within seconds.
-func stride(l log) int { return 1 + len(l)/20 }
-
-func TestALogThatEndsAtAnyLineTellsNoLie(t *testing.T) {
+func forEachLog(t *testing.T, test func(t *testing.T, l log, truth recording.Timeline)) {
 	forEachView(t, "*/*/*", func(t *testing.T, logs []log, truth recording.Timeline) {
 		for _, l := range logs {
-			for end := 1; end <= len(l); end += stride(l) {
-				assertNoLie(t, truth, follow(l[:end]), "ending at %q", l[end-1].message)
+			test(t, l, truth)
+		}
+	})
+}
+
+func TestALogThatEndsAtAnyLineTellsNoLie(t *testing.T) {
+	forEachLog(t, func(t *testing.T, l log, truth recording.Timeline) {
+		for end := range l {
+			assertNoLie(t, truth, follow(l[:end+1]), "ending at %q", l[end].message)
+		}
+	})
+}
+
+func TestALogThatBeginsAtAnyLineTellsNoLieAndPassesNoWriteThatWasLost(t *testing.T) {
+	forEachLog(t, func(t *testing.T, l log, truth recording.Timeline) {
+		for start := range l {
+			said := follow(l[start:])
+			assertNoLie(t, truth, said, "beginning at %q", l[start].message)
+			for _, row := range truth {
+				commits := func(each line) bool { return each.Kind == event.Committing && each.Instant.Time == row.Time }
+				if !row.Completed && !row.Metadata && row.Action.IsWrite() && slices.ContainsFunc(l[start:], commits) {
+					require.True(t, slices.ContainsFunc(said, isTroubleOf(row)), "%s, beginning at %q", row.Time, l[start].message)
+				}
 			}
 		}
 	})
 }
 
-func TestALogThatBeginsAtAnyLineTellsNoLie(t *testing.T) {
-	forEachView(t, "*/*/*", func(t *testing.T, logs []log, truth recording.Timeline) {
-		for _, l := range logs {
-			for start := 0; start < len(l); start += stride(l) {
-				assertNoLie(t, truth, follow(l[start:]), "beginning at %q", l[start].message)
+// isTroubleOf holds for a summary about the instant that fails --check.
+func isTroubleOf(row recording.Instant) func(summary.Summary) bool {
+	return func(s summary.Summary) bool {
+		byDesign := s.Instant != nil && s.Outcome() == unknown && (s.Instant.Waiting || s.Instant.Closure.IsByDesign())
+		return s.Ref.Time == row.Time && !s.Ref.Metadata && (s.Outcome() == failed || s.Outcome() == unknown) && !byDesign
+	}
+}
+
+// The cut line is read both as the file's last, and with a line ending and the rest of the log after it.
+func TestALineCutAtAnyByteTellsNoLie(t *testing.T) {
+	forEachLog(t, func(t *testing.T, l log, truth recording.Timeline) {
+		reader := event.NewReader()
+		for i, whole := range l {
+			if whole.Kind != event.Transitioned && whole.Kind != event.Marked && whole.Kind != event.Removed && whole.Kind != event.WriteReturned {
+				continue
 			}
+			// Many cuts say the same, mostly nothing.
+			tried := map[string]bool{}
+			for size := range len(whole.message) {
+				cut := line{Event: *reader.Read(&layout.Record{Level: whole.level, Logger: whole.logger, Message: whole.message[:size]})}
+				cut.Time, cut.Thread, cut.Mentions = whole.Time, whole.Thread, nil
+				if says := fmt.Sprint(cut.Kind, cut.Table, cut.Metadata, cut.Instant); !tried[says] {
+					tried[says] = true
+					assertNoLie(t, truth, follow(slices.Concat(l[:i], log{cut}, l[i+1:])), "with %q", whole.message[:size])
+					cut.Cut = true
+					assertNoLie(t, truth, follow(slices.Concat(l[:i], log{cut})), "ending at %q", whole.message[:size])
+				}
+			}
+		}
+	})
+}
+
+// A gap is up to eight lines that say something, which is about a hundred lines of a default log.
+func TestALogWithAGapTellsNoLie(t *testing.T) {
+	const gaps, longest = 200, 8
+	forEachLog(t, func(t *testing.T, l log, truth recording.Timeline) {
+		random := rand.New(rand.NewPCG(1, uint64(len(l))))
+		for range min(gaps, len(l)) {
+			from := random.IntN(len(l))
+			to := min(len(l), from+2+random.IntN(longest-1))
+			assertNoLie(t, truth, follow(slices.Concat(l[:from], l[to:])), "without lines %d to %d, from %q", from, to, l[from].message)
 		}
 	})
 }
@@ -76,16 +132,10 @@ func TestALogWithAnyLoggerOffOrAloneTellsNoLie(t *testing.T) {
 	})
 }
 
-// Where only the timeline is logged, one line alone says whose rollback runs, and one that its target
-// had completed.
 func TestALogThatLostAnyLineTellsNoLie(t *testing.T) {
-	forEachView(t, "*/*/*", func(t *testing.T, logs []log, truth recording.Timeline) {
-		for _, l := range logs {
-			for lost := 0; lost < len(l); lost += stride(l) {
-				if text := l[lost].message; !strings.HasPrefix(text, "Reverting instant") && !strings.HasSuffix(text, ".rollback.inflight") {
-					assertNoLie(t, truth, follow(slices.Concat(l[:lost], l[lost+1:])), "without %q", text)
-				}
-			}
+	forEachLog(t, func(t *testing.T, l log, truth recording.Timeline) {
+		for lost := range l {
+			assertNoLie(t, truth, follow(slices.Concat(l[:lost], l[lost+1:])), "without line %d, %q", lost, l[lost].message)
 		}
 	})
 }
@@ -116,12 +166,12 @@ func byID(all news) map[[8]byte]summary.Summary {
 	return found
 }
 
-func TestARestartAtAnyLineChangesNothing(t *testing.T) {
+func TestTwentyRestartsChangeNothing(t *testing.T) {
 	forEachView(t, "*/*/*", func(t *testing.T, logs []log, _ recording.Timeline) {
 		for _, l := range logs {
 			var all news
 			s := NewSource("source", roomy)
-			for part := range slices.Chunk(l, stride(l)) {
+			for part := range slices.Chunk(l, 1+len(l)/20) {
 				all = append(all, part.applyTo(s).Drain()...)
 				stored, err := json.Marshal(s)
 				require.NoError(t, err)

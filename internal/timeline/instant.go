@@ -3,6 +3,7 @@ package timeline
 import (
 	"slices"
 
+	times "github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -19,11 +20,22 @@ type instant struct {
 	// OfRestore marks a rollback that is a step of a restore, and never completes.
 	OfRestore bool `json:"of_restore,omitempty"`
 	Marking   bool `json:"marking,omitempty"`
+	// MayBeMarked is set at a `Marking` line that can be this instant's. Completing is set where it is
+	// taken to be, since an error from then on leaves the completed file in doubt.
+	MayBeMarked   bool `json:"may_be_marked,omitempty"`
+	Completing    bool `json:"completing,omitempty"`
+	MetadataBegun bool `json:"metadata_begun,omitempty"`
+	// FailedRename is Hudi's warning that the completed file, which it will log as created, was not.
+	FailedRename *summary.Cause `json:"failed_rename,omitempty"`
+	// JobStopped is set once a Flink job has been stopped, so that no checkpoint is expected.
+	JobStopped bool `json:"job_stopped,omitempty"`
 	// MayHaveLanded marks a commit whose end the log may not show. Only an error that names it can fail it.
 	MayHaveLanded bool `json:"may_have_landed,omitempty"`
 
 	// The times of its first line, of its steps forward, and of its last line.
-	First      summary.Millis `json:"first"`
+	First summary.Millis `json:"first"`
+	// Requested is its instant time on the log's clock as that was at its first line.
+	Requested  summary.Millis `json:"requested,omitempty"`
 	Inflight   summary.Millis `json:"inflight,omitempty"`
 	Committing summary.Millis `json:"committing,omitempty"`
 	Completed  summary.Millis `json:"completed,omitempty"`
@@ -31,13 +43,14 @@ type instant struct {
 	LockWanted summary.Millis `json:"lock_wanted,omitempty"`
 
 	// Facts gathers the summary.
-	Facts     summary.Instant `json:"facts"`
-	Steps     []phasedStep    `json:"steps,omitempty"`
-	Index     string          `json:"index,omitempty"`
-	Operation operationOffer  `json:"operation,omitzero"`
-	Files     fileSet         `json:"files,omitzero"`
-	Suspect   *suspect        `json:"suspect,omitempty"`
-	Targets   []*target       `json:"targets,omitempty"`
+	Facts     summary.Instant   `json:"facts"`
+	Steps     []phasedStep      `json:"steps,omitempty"`
+	Index     string            `json:"index,omitempty"`
+	Operation operationOffer    `json:"operation,omitzero"`
+	Files     fileSet           `json:"files,omitzero"`
+	Suspect   *suspect          `json:"suspect,omitempty"`
+	Targets   []*target         `json:"targets,omitempty"`
+	Evidence  *summary.Evidence `json:"evidence,omitempty"`
 	// Children are its metadata table's ended instants, which wait to learn their parent's span id.
 	Children []summary.Summary `json:"children,omitempty"`
 }
@@ -48,6 +61,7 @@ type past struct {
 	State    summary.State   `json:"state,omitempty"`
 	Outcome  summary.Outcome `json:"outcome,omitempty"`
 	Attempts int             `json:"attempts,omitempty"`
+	Closure  summary.Closure `json:"closure,omitempty"`
 }
 
 func (in *instant) isData() bool { return !in.Ref.Metadata }
@@ -55,6 +69,9 @@ func (in *instant) isData() bool { return !in.Ref.Metadata }
 func (in *instant) isDataWrite() bool {
 	return in.isData() && (in.Ref.Action.IsWrite() || in.Ref.Action == "")
 }
+
+// isCommitting also goes by the metadata table's commit, for a log without the write client's lines.
+func (in *instant) isCommitting() bool { return in.Committing != 0 || in.MetadataBegun }
 
 // isWorking reports whether a process is at work on it, and so may own lines that name no instant.
 func (in *instant) isWorking() bool {
@@ -64,7 +81,7 @@ func (in *instant) isWorking() bool {
 // mayBe reports whether the instant can be the one that ref names.
 func (in *instant) mayBe(ref summary.Ref) bool {
 	return in.Ref.Time == ref.Time && in.Ref.Metadata == ref.Metadata && sameAction(in.Ref.Action, ref.Action) &&
-		(in.Ref.Table == "" || ref.Table == "" || in.Ref.Table == ref.Table)
+		times.MayBeSameTable(in.Ref.Table, ref.Table)
 }
 
 // sameAction treats an action that is not known as any, and a service as what it completes as.
@@ -89,7 +106,7 @@ func (in *instant) link(relation summary.Relation, to summary.Ref) {
 // moved records a step forward, which shows that no earlier error had ended it.
 func (in *instant) moved(now summary.Millis) {
 	in.Last = now
-	in.Suspect, in.MayHaveLanded = nil, false
+	in.Suspect, in.MayHaveLanded, in.Facts.Cause = nil, false, nil
 	in.Facts.Conflict = false
 	in.Facts.Links = slices.DeleteFunc(in.Facts.Links, func(l summary.Link) bool { return l.Relation == summary.LostTo })
 }
@@ -99,4 +116,11 @@ func (in *instant) touch(now summary.Millis) {
 	if !in.Suspect.is(likely) {
 		in.Last = max(in.Last, now)
 	}
+}
+
+func (in *instant) count(number string, more int64) {
+	if in.Facts.Numbers == nil {
+		in.Facts.Numbers = summary.Numbers{}
+	}
+	in.Facts.Numbers[number] += more
 }

@@ -103,7 +103,7 @@ func TestTightLimitsAreCountedAndTellNoLie(t *testing.T) {
 		s.Apply(&whole[i].Event)
 		require.LessOrEqual(t, s.OpenCount(), 2)
 	}
-	assertNoLie(t, recording.Truth(t, view), closed(s))
+	assertNoLie(t, recording.Truth(t, view), closed(s), "cut short")
 	assert.Positive(t, reached[openInstantsLimit])
 	assert.Positive(t, reached[stepsLimit])
 }

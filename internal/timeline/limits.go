@@ -16,6 +16,9 @@ var (
 	handleLimit    = limit{"open_files", 256}
 	fileSetLimit   = limit{"instants_per_executor", 16}
 	logReadLimit   = limit{"open_log_reads", 64}
+	unownedLimit   = limit{"errors_per_source", 32}
+	askedLimit     = limit{"rollbacks_asked", 64}
+	linkLimit      = limit{"links_per_instant", 32}
 	afterLimit     = limit{"commits_with_work_after", 64}
 )
 
@@ -27,6 +30,7 @@ const (
 // These lists keep the latest or the greatest by design, so that reaching their size is no loss.
 const (
 	recentInstants   = 48
+	dormantInstants  = 16
 	recentStages     = 4
 	slowestFiles     = 10
 	mergesPerSummary = 256

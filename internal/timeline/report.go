@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
@@ -51,7 +52,7 @@ func (s *Source) bounds(in *instant) (start, end summary.Millis) {
 	if in.Ref.Landed {
 		end = in.Completed
 	}
-	if requested := s.timeOf(in.Ref.Time); requested != 0 && in.Facts.AttemptNumber <= 1 && s.ownsItsTime(in) {
+	if requested := s.requestedAt(in); requested != 0 && in.Facts.AttemptNumber <= 1 && s.ownsItsTime(in) {
 		start = requested
 	}
 	if in.Ref.Landed {
@@ -59,6 +60,15 @@ func (s *Source) bounds(in *instant) (start, end summary.Millis) {
 		return min(start, end), end
 	}
 	return start, max(start, end)
+}
+
+// requestedAt is the instant time on the log's clock. Daylight saving moves that clock by whole hours.
+func (s *Source) requestedAt(in *instant) summary.Millis {
+	requested := s.timeOf(in.Ref.Time)
+	if in.Requested != 0 && (requested-in.Requested)%hour == 0 {
+		return in.Requested
+	}
+	return requested
 }
 
 // ownsItsTime is false for an instant that takes the time of another: a savepoint, and the
@@ -72,10 +82,11 @@ func (s *Source) ownsItsTime(in *instant) bool {
 
 func (s *Source) endedSummary(in *instant) summary.Summary {
 	facts := in.Facts
+	facts.Links, facts.Errors, facts.Numbers = slices.Clone(facts.Links), slices.Clone(facts.Errors), maps.Clone(facts.Numbers)
 	facts.State = in.State
 	facts.Start, facts.End = s.bounds(in)
 	facts.Elapsed = int64(facts.End - facts.Start)
-	if requested := s.timeOf(in.Ref.Time); requested != 0 && facts.AttemptNumber > 1 && s.ownsItsTime(in) {
+	if requested := s.requestedAt(in); requested != 0 && facts.AttemptNumber > 1 && s.ownsItsTime(in) {
 		facts.Elapsed = max(0, int64(facts.End-requested))
 	}
 	in.Operation.settle(&facts)
@@ -90,7 +101,7 @@ func (s *Source) endedSummary(in *instant) summary.Summary {
 			to.Table = ended.Ref.Table
 		}
 	}
-	ended.Instant = &facts
+	ended.Instant, ended.Evidence = &facts, in.Evidence
 	return ended
 }
 
@@ -98,7 +109,7 @@ func (s *Source) sendStatus(ref summary.Ref, at summary.Millis, hint tableHint, 
 	made := s.numberedSummary(summary.KindStatus, ref, at, hint)
 	if made.Ref.Table != "" {
 		made.Ref.Time = ""
-	} else if made.Ref.Time == "" {
+	} else if made.Ref.Time == "" && !status.Idle {
 		return
 	}
 	made.Status = &status

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
@@ -27,6 +28,7 @@ func (s *Source) request(e *event.Event) *instant {
 		s.beginWrite(e.Thread)
 	}
 	in := s.open(ref, e.Thread)
+	in.Requested = s.timeOf(ref.Time)
 	if e.Instant.State == summary.StateInflight {
 		in.State = summary.StateInflight
 	}
@@ -43,6 +45,20 @@ func (s *Source) plan(ref summary.Ref, thread string) *instant {
 	in.Facts.Waiting = true
 	s.linkToStarter(in)
 	return in
+}
+
+// notePlanning opens a compaction once a line shows that scheduling it gave a plan.
+func (s *Source) notePlanning(e *event.Event) *instant {
+	ref := s.Scheduling
+	if e.Kind == event.Scheduling {
+		s.Scheduling = summary.Ref{Table: e.Table, Metadata: e.Metadata, Time: e.Instant.Time, Action: e.Instant.Action}
+		return nil
+	}
+	if ref.Metadata || !isOwnTime(ref.Time) || ref.Time == "" || e.Count == 0 && e.Instant.Time != ref.Time {
+		return nil
+	}
+	s.Scheduling = summary.Ref{}
+	return s.plan(ref, e.Thread)
 }
 
 // guessMetadata tells whose instant a request is. The line that names its file has the last word.
@@ -69,7 +85,7 @@ func (s *Source) beginWrite(thread string) {
 	s.flushQuery(never)
 	s.Failures.Told = nil
 	for _, in := range s.Instants {
-		if in.Committing != 0 && in.Thread == thread && in.Suspect == nil {
+		if in.isDataWrite() && in.Thread == thread && in.Suspect == nil && (thread != "" || in.isCommitting()) {
 			in.MayHaveLanded = true
 		}
 	}
@@ -94,7 +110,9 @@ func (s *Source) open(ref summary.Ref, thread string) *instant {
 // bind finds or opens the instant of a timeline file. It returns nil for a line that repeats an end.
 func (s *Source) bind(e *event.Event) *instant {
 	ref := summary.Ref{Table: e.Table, Metadata: e.Metadata, Time: e.Instant.Time, Action: e.Instant.Action}
-	s.noteTable(e.Table, e.Thread)
+	if e.Table != "" {
+		s.noteTable(e.Table, e.Thread)
+	}
 	// Another instant's file between the two lines around a completion shows that they were its.
 	for _, in := range s.Instants {
 		in.Marking = in.Marking && (in.Ref.Time != ref.Time || e.Kind == event.FileSeen)
@@ -108,10 +126,19 @@ func (s *Source) bind(e *event.Event) *instant {
 			return nil
 		}
 	}
-	in.Ref.Table, in.Ref.Metadata, in.Bound = ref.Table, ref.Metadata, true
+	if !in.Bound && in.Ref.Attempt == 0 && !isOwnTime(ref.Time) && s.remembered(ref) != nil && s.remembered(ref).Ref.Landed {
+		// Overwriting a table begins its metadata table again, with the same times.
+		in.Ref.Attempt = in.First
+	}
+	in.Ref.Table, in.Ref.Metadata, in.Bound = cmp.Or(ref.Table, in.Ref.Table), ref.Metadata, true
 	in.Ref.Action = requestedAs(in.Ref.Action, ref.Action)
+	if ref.Metadata {
+		s.implyParent(in)
+	} else {
+		s.Tables.wrote(ref.Table)
+	}
 	if parent := s.parentOf(ref); ref.Metadata && parent != nil {
-		parent.Ref.Table = ref.Table
+		parent.Ref.Table, parent.MetadataBegun = ref.Table, true
 		parent.moved(s.Now)
 	}
 	return in
@@ -141,7 +168,7 @@ func (s *Source) resume(ref summary.Ref, e *event.Event) *instant {
 			s.learnSkewFromRequest(ref.Time)
 		}
 		in := s.open(ref, e.Thread)
-		if e.Kind == event.FileSeen {
+		if e.Kind == event.FileSeen && e.Instant.State != summary.StateCompleted {
 			in.State = e.Instant.State
 		}
 		return in

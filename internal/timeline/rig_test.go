@@ -148,6 +148,11 @@ func (n news) verdicts() map[recording.Key]summary.Outcome {
 	return verdicts
 }
 
+func (n news) evidence(key recording.Key, outcome summary.Outcome) string {
+	i := slices.IndexFunc(n, func(s summary.Summary) bool { return recording.KeyOf(s.Ref) == key && s.Outcome() == outcome })
+	return n[i].Evidence.Reason + ": " + n[i].Evidence.Line
+}
+
 func linked(links []summary.Link, relation summary.Relation) (to []summary.Ref) {
 	for _, l := range links {
 		if l.Relation == relation {

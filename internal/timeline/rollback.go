@@ -16,6 +16,8 @@ type target struct {
 	State summary.State `json:"state,omitempty"`
 	// Certain is set if State is what it was before the rollback, which first reverts a completed one.
 	Certain bool `json:"certain,omitempty"`
+	// Doubtful is set when lines about the metadata table's instant may have been taken for its own.
+	Doubtful bool `json:"doubtful,omitempty"`
 	// Removed is set once one of its files is gone, and PlanRemoved names its request if that is.
 	Removed     bool           `json:"removed,omitempty"`
 	PlanRemoved summary.Action `json:"plan_removed,omitempty"`
@@ -37,6 +39,7 @@ func (s *Source) undo(e *event.Event) {
 		if in := s.sole(func(in *instant) bool { return in.mayBe(ref) }); in != nil && e.Table != "" {
 			in.Ref.Table = e.Table
 		}
+		s.noteAsked(ref, e.Thread)
 		return
 	}
 	rollback := s.rollbackAt(e)
@@ -48,12 +51,31 @@ func (s *Source) undo(e *event.Event) {
 	}
 	if t := s.targetOf(rollback, ref.Time); t != nil {
 		t.learn(e)
-		t.Certain = t.Certain || t.State != "" && (rollback.Inflight != 0 || e.Kind == event.RollingBack)
+		// A metadata commit that is rolled back had mostly completed, so a lost line must not say otherwise.
+		fromStart := rollback.isData() && (rollback.Inflight != 0 || e.Kind == event.RollingBack)
+		t.Certain = t.Certain || !t.Doubtful && t.State != "" && (fromStart || e.Text == event.StateBefore)
 	}
 	if rollback.Facts.Outcome == "" {
 		rollback.moved(s.Now)
 	} else {
 		s.release(rollback)
+	}
+}
+
+// doubtTargets is for a metadata table's rollback that ends though its start was not seen. Its lines
+// have then gone to the data table's.
+func (s *Source) doubtTargets(inner *instant) {
+	if inner.isData() || inner.Ref.Action != summary.RollbackOf || len(inner.Targets) > 0 {
+		return
+	}
+	for _, outer := range s.Instants {
+		if outer.isData() && outer.Ref.Action == summary.RollbackOf && outer.Ref.Table == inner.Ref.Table {
+			for _, t := range outer.Targets {
+				if t.Action == summary.DeltaCommit && t.State == summary.StateCompleted {
+					*t = target{Time: t.Time, Doubtful: true}
+				}
+			}
+		}
 	}
 }
 
@@ -151,10 +173,16 @@ func (s *Source) settleTargets(by *instant) (notices []summary.Summary) {
 		})
 		by.link(summary.RollsBack, ref)
 		if !by.Ref.Landed && !t.Removed {
+			s.noteAsked(ref, by.Thread)
 			continue
 		}
 		by.Facts.RollsBack = append(by.Facts.RollsBack, t.Time)
 		notice := &summary.Rollback{By: by.Ref, Start: start, End: end, Undecided: !t.Certain && !ref.Landed}
+		// A service's files are removed after its rollback, so one that has not ended may be another's.
+		notice.Undecided = notice.Undecided || by.Ref.Action == summary.RollbackOf && !by.Ref.Landed && ref.Action.IsService()
+		if earlier := s.remembered(ref); earlier != nil && earlier.Closure == summary.EmptySkipped {
+			notice.Undecided, notice.EmptySkipped = true, true
+		}
 		// A service's plan outlives a rollback, and a restore on Hudi 1.x leaves a clustering's.
 		notice.PendingAgain = hasPlan(ref.Action) && t.PlanRemoved != ref.Action
 		if notice.PendingAgain {
@@ -162,7 +190,7 @@ func (s *Source) settleTargets(by *instant) (notices []summary.Summary) {
 		}
 		s.markUndone(ref, notice)
 		made := s.newSummary(summary.KindRolledBack, ref, end)
-		made.Rollback = notice
+		made.Rollback, made.Evidence = notice, by.Evidence
 		notices = append(notices, made)
 	}
 	return notices
@@ -179,6 +207,7 @@ func (s *Source) markUndone(ref summary.Ref, notice *summary.Rollback) {
 		return
 	}
 	s.Tables.undone(ref)
+	s.Dormant = slices.DeleteFunc(s.Dormant, func(in *instant) bool { return in.mayBe(ref) })
 	if earlier := s.remembered(ref); earlier == nil {
 		s.remember(past{Ref: ref, State: summary.StateInflight, Outcome: notice.Verdict(ref), Attempts: 1})
 	} else if verdict := notice.Verdict(ref); verdict.Beats(earlier.Outcome) {

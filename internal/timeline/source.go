@@ -31,6 +31,8 @@ type Source struct {
 	expiredAt summary.Millis
 	// wholeSeconds is set when the current event's time has no milliseconds.
 	wholeSeconds bool
+	// line is the event that is being applied, and nil while silence decides.
+	line *event.Event
 }
 
 // state is stored between runs, so a released field keeps its name and meaning.
@@ -50,6 +52,15 @@ type state struct {
 	Instants []*instant `json:"instants,omitempty"`
 	Held     []*instant `json:"held,omitempty"`
 	Recent   []past     `json:"recent,omitempty"`
+	// Dormant were closed by silence, and may yet go on.
+	Dormant []*instant      `json:"dormant,omitempty"`
+	Asked   []askedRollback `json:"asked,omitempty"`
+	// Scheduling is the service whose plan is being made.
+	Scheduling summary.Ref `json:"scheduling,omitzero"`
+
+	Application application   `json:"application,omitzero"`
+	Unowned     unownedErrors `json:"unowned,omitempty"`
+	Wording     wording       `json:"wording,omitzero"`
 
 	Tables   tables     `json:"tables,omitzero"`
 	Failures failures   `json:"failures,omitzero"`
@@ -66,7 +77,17 @@ func NewSource(id string, settings Settings) *Source { return &Source{id: id, se
 // Apply takes the log's next event, and returns what its line belongs to.
 func (s *Source) Apply(e *event.Event) Tag {
 	s.advance(e)
-	if owner := s.dispatch(e); owner != nil {
+	s.line = e
+	s.revive(e)
+	if s.Application.observe(e, s.Now, s.Stopped()) && !s.Stopped() {
+		s.StoppedAt = s.Now
+	}
+	owner := s.dispatch(e)
+	s.line = nil
+	if e.Error != nil {
+		s.citeLine(e)
+	}
+	if owner != nil {
 		return s.tagOf(owner.Ref, owner.State)
 	}
 	return s.Peek(e)
@@ -77,13 +98,29 @@ func (s *Source) dispatch(e *event.Event) *instant {
 	switch e.Kind {
 	case event.AppStarted:
 		s.Close(summary.ApplicationStopped)
-		s.state = state{Now: s.Now, Serials: s.Serials}
+		s.state = state{Now: s.Now, Serials: s.Serials, Wording: s.Wording, Application: application{IsDriver: true}}
 	case event.AppStopped:
 		s.StoppedAt = s.Now
 	case event.TableOpened:
 		s.noteTable(e.Table, e.Thread)
 	case event.Announced, event.Requested, event.Planned:
 		return s.request(e)
+	case event.Scheduling, event.PlanFound:
+		return s.notePlanning(e)
+	case event.RenameFailed:
+		return s.noteFailedRename(e)
+	case event.Committed:
+		s.noteCommitted(e)
+	case event.RecordsLost, event.Spilled:
+		return s.noteNumbers(e)
+	case event.Blocked:
+		return s.noteBlocked(e)
+	case event.UnknownForm:
+		s.Wording.add(e.Line, s.Now)
+	case event.ErrorOn:
+		return s.noteErrorOn(e)
+	case event.Logged:
+		s.noteUnowned(e)
 	case event.FileSeen, event.Transitioned:
 		return s.transition(e)
 	case event.Committing, event.AutoCommit:
@@ -103,6 +140,9 @@ func (s *Source) dispatch(e *event.Event) *instant {
 	case event.LockWanted, event.LockTaken, event.LockReleased:
 		return s.noteLock(e)
 	case event.FileAssigned, event.FileOpened, event.FileRecords, event.FileClosed:
+		if e.Instant.Time != "" && !e.Metadata {
+			s.noteLaterWrite(e.Instant.Time)
+		}
 		return s.noteFile(e)
 	case event.StepStarted, event.StepWorking, event.StepDone, event.CompactionBlocked:
 		s.noteAfterCommit(e)
@@ -118,7 +158,7 @@ func (s *Source) dispatch(e *event.Event) *instant {
 	case event.StreamStarted, event.BatchPlanned, event.BatchSucceeded, event.BatchFailed,
 		event.SourceResumed, event.NoNewData:
 		return s.noteStream(e)
-	case event.CheckpointOpened, event.CheckpointDone, event.CheckpointExpired:
+	case event.CheckpointOpened, event.CheckpointDone, event.CheckpointExpired, event.CheckpointAwaited, event.FlinkJobStopped:
 		return s.noteCheckpoint(e)
 	}
 	return nil

@@ -56,6 +56,7 @@ func (s *Source) noteJob(e *event.Event) *instant {
 	}
 	if in != nil {
 		in.touch(s.Now)
+		in.outlive(s.Now)
 		in = s.innermost(in)
 		s.addStep(in, step)
 	}

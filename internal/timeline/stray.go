@@ -24,6 +24,7 @@ func (s *Source) endStray() {
 
 func (s *Source) describeStray(err *event.Error) {
 	details := &s.Failures.Details
+	details.MayHaveLanded = details.MayHaveLanded || err.Place.Completing || err.Place.Unlocking
 	details.Conflict = details.Conflict || err.Conflict
 	details.Links = s.linksOf(err, summary.Ref{})
 }
@@ -44,6 +45,7 @@ func (s *Source) sendStray(instantTime, thread string) {
 		return
 	}
 	f.tell(stray)
+	s.Unowned.claim(stray.Cause)
 	f.ToldInstant = instantTime
 	var hint tableHint
 	if thread != "" {

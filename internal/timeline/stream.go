@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,11 @@ type stream struct {
 	FailedBatch string      `json:"failed_batch,omitempty"`
 	// Checkpoint is where HoodieStreamer's next commit resumes reading its source.
 	Checkpoint string `json:"checkpoint,omitempty"`
+	// IdleSince is when it first found no new data there.
+	IdleSince summary.Millis `json:"idle_since,omitempty"`
+	// LastCheckpoint is when Flink last completed one, and Interval the time since the one before.
+	LastCheckpoint summary.Millis `json:"last_checkpoint,omitempty"`
+	Interval       summary.Millis `json:"interval,omitempty"`
 }
 
 // maxCheckpoint cuts a Kafka checkpoint, which lists every partition's offset.
@@ -46,10 +52,14 @@ func (s *Source) noteStream(e *event.Event) *instant {
 		return s.failBatch(e)
 	case event.SourceResumed:
 		checkpoint := strings.TrimSuffix(e.Text, "}")
+		if _, key, wrapped := strings.Cut(checkpoint, "{checkpointKey='"); wrapped {
+			checkpoint, _, _ = strings.Cut(key, "'")
+		}
 		st.Checkpoint = strings.ToValidUTF8(checkpoint[:min(len(checkpoint), maxCheckpoint)], "")
 		s.endAfterCommit(e.Thread)
 	case event.NoNewData:
-		s.sendStatus(summary.Ref{}, s.Now, s.Tables.hintFor(e.Thread), summary.Status{Idle: true})
+		st.IdleSince = cmp.Or(st.IdleSince, s.Now)
+		s.sendStatus(summary.Ref{}, s.Now, s.Tables.hintFor(e.Thread), summary.Status{Idle: true, Checkpoint: st.Checkpoint, IdleSince: st.IdleSince})
 	}
 	return nil
 }
@@ -90,7 +100,7 @@ func (st *stream) describe(in *instant) {
 	if !st.Mixed && st.Thread == in.Thread {
 		in.Facts.BatchID = st.Batch
 	}
-	in.Facts.Checkpoint, st.Checkpoint = st.Checkpoint, ""
+	in.Facts.Checkpoint, st.Checkpoint, st.IdleSince = st.Checkpoint, "", 0
 }
 
 func (st *stream) awaitsBatch(in *instant) bool {

@@ -1,6 +1,9 @@
 package timeline
 
-import "github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+import (
+	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+)
 
 // strength says what an error proves about an instant that has not moved since.
 type strength int
@@ -20,6 +23,9 @@ type suspect struct {
 	Strength strength      `json:"strength"`
 	// At is the time of the last line that added to it.
 	At summary.Millis `json:"at"`
+	// Line and Offset are that line's.
+	Line   string `json:"line,omitempty"`
+	Offset int64  `json:"offset,omitempty"`
 }
 
 func (u *suspect) is(least strength) bool { return u != nil && u.Strength >= least }
@@ -50,17 +56,34 @@ func sameError(a, b summary.Cause) bool { return a.Type == b.Type && a.Message =
 
 // accuse adds an error to an instant's suspect. An error alone never ends an instant of Flink.
 func (in *instant) accuse(cause summary.Cause, level strength) {
-	if in.Streamed || in.MayHaveLanded {
+	// Once it is committing, a failed Spark job may be a later write's, so an exception must confirm it.
+	if in.Streamed || in.MayHaveLanded || in.isCommitting() && level == likely && !in.Facts.Conflict {
 		level = possible
 	}
 	in.touch(cause.Time)
 	in.Suspect = in.Suspect.with(cause, level)
 }
 
+// outlive forgets an error after which the instant's work has gone on.
+func (in *instant) outlive(now summary.Millis) {
+	if !in.Suspect.is(likely) && !in.Suspect.isFresh(now) {
+		in.Suspect = nil
+	}
+}
+
 // accuseByName is accuse for an error that gives the instant's time.
 func (in *instant) accuseByName(cause summary.Cause, level strength) {
 	in.MayHaveLanded = false
 	in.accuse(cause, level)
+}
+
+// citeLine notes the line that has just added to some suspects.
+func (s *Source) citeLine(e *event.Event) {
+	for _, in := range s.Instants {
+		if in.Suspect != nil && in.Suspect.Line == "" {
+			in.Suspect.Line, in.Suspect.Offset = quote(e.Line), e.Offset
+		}
+	}
 }
 
 // confirmSuspects is for an application that has stopped: an instant that has not moved since a
@@ -80,6 +103,7 @@ func (in *instant) sharesSuspect(other *instant) bool {
 // explained clears the other instants of an error, now that one has been found to have died of it.
 func (s *Source) explained(u *suspect) {
 	s.Failures.tell(u)
+	s.Unowned.claim(u.Cause)
 	if stray := s.Failures.Stray; stray != nil && sameError(stray.Cause, u.Cause) {
 		s.Failures.forgetStray()
 	}

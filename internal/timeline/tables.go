@@ -22,6 +22,8 @@ type table struct {
 	Thread string `json:"thread,omitempty"`
 	// Newest is the time of the newest write that is known to stand.
 	Newest string `json:"newest,omitempty"`
+	// Written is set once a file of its timeline has been named.
+	Written bool `json:"written,omitempty"`
 }
 
 // tableHint holds the tables that were named around an instant whose own lines name none.
@@ -107,4 +109,19 @@ func (t *tables) undone(ref summary.Ref) {
 	if seen := t.find(ref.Table); seen != nil && !ref.Metadata && seen.Newest <= ref.Time {
 		seen.Newest = ""
 	}
+}
+
+func (t *tables) wrote(tablePath string) {
+	if seen := t.find(tablePath); seen != nil {
+		seen.Written = true
+	}
+}
+
+func (t *tables) written() (paths []string) {
+	for _, seen := range t.Seen {
+		if seen.Written {
+			paths = append(paths, seen.Path)
+		}
+	}
+	return paths
 }

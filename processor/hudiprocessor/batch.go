@@ -46,7 +46,7 @@ func (b *batch) visit(src *source, work func(*visit)) bool {
 		return false
 	}
 	v := &visit{batch: b, src: src}
-	work(v)
+	v.do(work)
 	v.finish()
 	b.p.sources.recount(src)
 	var parcels []*outbox.Parcel
@@ -103,8 +103,9 @@ func (b *batch) send(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 	staying := 0
 	for src, s := range b.stops {
-		staying += b.settle(ctx, src, s, answer)
+		staying += b.settle(src, s, answer)
 	}
+	b.p.save(ctx)
 	if permanent {
 		b.p.telemetry.refused(ctx, records-staying, true)
 		b.p.telemetry.refused(ctx, staying, false)
@@ -114,7 +115,7 @@ func (b *batch) send(ctx context.Context) error {
 	return answer
 }
 
-func (b *batch) settle(ctx context.Context, src *source, s *stop, answer error) (staying int) {
+func (b *batch) settle(src *source, s *stop, answer error) (staying int) {
 	src.mu.Lock()
 	defer src.mu.Unlock()
 	if src.forgotten {
@@ -134,10 +135,10 @@ func (b *batch) settle(ctx context.Context, src *source, s *stop, answer error) 
 		}
 	}
 	if src.retired.Load() && src.outbox.IsZero() {
-		b.p.erase(ctx, src)
+		b.p.stored.Delete(src.id)
 		b.p.sources.forget(src)
 	} else {
-		b.p.save(ctx, src)
+		b.p.put(src)
 	}
 	b.p.sources.recount(src)
 	return staying

@@ -5,6 +5,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
@@ -84,12 +85,26 @@ func (v *visit) readParsed(from intake.Envelope, segment string, records []plog.
 
 func (v *visit) readRaw(from intake.Envelope, path string, records []plog.LogRecord) {
 	src := v.src
+	if !src.broken {
+		v.do(func(*visit) { v.decode(from, path, records) })
+	}
+	// After a panic, the lines that came before it in this batch pass a second time.
+	for i := 0; src.broken && i < len(records); i++ {
+		from.Record = records[i]
+		v.parsed = layout.Record{Message: from.Record.Body().AsString(), Offset: intake.NoOffset, Section: src.Section}
+		v.Take(&v.parsed, from)
+	}
+}
+
+func (v *visit) decode(from intake.Envelope, path string, records []plog.LogRecord) {
+	src := v.src
 	if src.stream == nil {
 		src.stream = intake.NewStream(v.p.format, path)
 	}
 	v.checkOrder(records)
-	src.stream.Feed(v, from, records)
-	for range src.stream.Truncated() {
+	stream := src.stream
+	stream.Feed(v, from, records)
+	for range stream.Truncated() {
 		v.p.telemetry.limitReached(limitRecordSize)
 	}
 	src.changed(v.p)

@@ -11,7 +11,6 @@ const (
 	maxOpenPerSource = 1000
 	maxSteps         = 128
 	maxSegments      = 64
-	maxTables        = 10_000
 	maxUnsentRecords = 50_000
 )
 
@@ -19,7 +18,6 @@ const (
 const (
 	limitSources       = "sources"
 	limitOpenInstants  = "open_instants"
-	limitTables        = "tables"
 	limitUnsentRecords = "unsent_records"
 	limitRecordSize    = "record_size"
 	limitLayoutReport  = "layout_report"

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 func TestPastMaxSourcesOneThatWaitsForNothingGoesFirst(t *testing.T) {
@@ -68,19 +67,4 @@ func TestPastTheLimitOfUnsentRecordsInputIsRefusedUnread(t *testing.T) {
 		assert.Greater(t, len(out.lines), len(warnings))
 		assert.Equal(t, []string{w.instant() + " completed"}, out.verdicts())
 	})
-}
-
-func TestPastTheLimitOfTablesTheStalestBacklogGoes(t *testing.T) {
-	r := start(t, nil)
-	var lines []string
-	for n := range maxTables + 1 {
-		lines = append(lines, nthWrite(fmt.Sprint("table", n), n).landed()[1])
-	}
-	lines = append(lines, nthWrite("table1", maxTables+1).landed()[1], nthWrite("", maxTables+2).stopped(), nthWrite("", maxTables+2).noise())
-	r.feed(rawBatches("driver.log", lines)...)
-	assert.EqualValues(t, maxTables, r.metric("held", "tables"))
-	assert.EqualValues(t, 1, r.metric("limit_reached", "tables"))
-	out := r.stop()
-	assert.Len(t, out.ofKind(summary.KindEnded), maxTables+2)
-	assert.Equal(t, 2, backlogs(out)[maxTables+1])
 }

@@ -36,7 +36,7 @@ telemetry:
     processor_hudi_capacity:
       enabled: true
       stability: development
-      description: The most sources, open instants, tables and unsent records that the processor may hold.
+      description: The most sources, open instants and unsent records that the processor may hold.
       unit: "{item}"
       attributes: [limit]
       gauge:
@@ -45,7 +45,7 @@ telemetry:
     processor_hudi_held:
       enabled: true
       stability: development
-      description: The sources, open instants, tables and unsent records that the processor holds.
+      description: The sources, open instants and unsent records that the processor holds.
       unit: "{item}"
       attributes: [limit]
       gauge:
@@ -57,6 +57,14 @@ telemetry:
       description: Times that a limit was reached.
       unit: "{event}"
       attributes: [limit]
+      sum:
+        value_type: int
+        monotonic: true
+    processor_hudi_panics:
+      enabled: true
+      stability: development
+      description: Faults of the processor while it read a log. That log's lines pass through until a restart.
+      unit: "{panic}"
       sum:
         value_type: int
         monotonic: true

@@ -16,6 +16,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/noise"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -31,12 +32,13 @@ type hudiProcessor struct {
 	pipeline  *pipeline
 	telemetry *telemetry
 	sources   *sources
-	tables    *tables
 	h2oCopies *origin.Copies
 	// sieves are the idle ones. A sync.Pool would lose their caches to the frequent collections that file_log causes.
 	sieves chan *sieve
-	// storage is nil without the storage setting.
-	storage *stateStorage
+	store  statestore.Store
+	stored *statestore.Map
+	// once is nil in a collector.
+	once oneshot.Run
 
 	adviseFilePath, adviseOrder sync.Once
 
@@ -44,14 +46,14 @@ type hudiProcessor struct {
 	stopOnce  sync.Once
 }
 
-func newProcessor(set processor.Settings, config *Config, next consumer.Logs) (*hudiProcessor, error) {
+func newProcessor(set processor.Settings, config *Config, next consumer.Logs, once oneshot.Run) (*hudiProcessor, error) {
 	rules, format, err := config.compile()
 	if err != nil {
 		return nil, err
 	}
 	p := &hudiProcessor{
 		id: set.ID, config: config, format: format, rules: rules, logger: set.Logger,
-		pipeline: newPipeline(next), sources: newSources(), tables: newTables(), h2oCopies: origin.NewCopies(),
+		pipeline: newPipeline(next), sources: newSources(), once: once, h2oCopies: origin.NewCopies(),
 		sieves: make(chan *sieve, maxIdleSieves), stopTimer: func() {},
 	}
 	p.telemetry, err = newTelemetry(set.TelemetrySettings, p)
@@ -62,12 +64,10 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Logs) (*
 func (*hudiProcessor) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
 
 func (p *hudiProcessor) Start(ctx context.Context, host component.Host) error {
-	if p.config.Storage != nil {
-		if err := p.openStorage(ctx, host); err != nil {
-			return fmt.Errorf("storage: %w", err)
-		}
+	if err := p.openStorage(ctx, host); err != nil {
+		return err
 	}
-	if _, once := host.(oneshot.Host); !once {
+	if p.once == nil {
 		p.stopTimer = p.startTimer()
 	}
 	return nil
@@ -75,7 +75,7 @@ func (p *hudiProcessor) Start(ctx context.Context, host component.Host) error {
 
 func (p *hudiProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	if offer := noise.OfferIn(ctx); offer != nil {
-		offer.Answers = append(offer.Answers, func() noise.Skipper { return lentSieve{p.newSieve()} })
+		offer.Answers = append(offer.Answers, func() noise.Skipper { return p.newSieve() })
 	}
 	if logs.ResourceLogs().Len() == 0 {
 		return nil
@@ -113,17 +113,15 @@ func (p *hudiProcessor) Shutdown(ctx context.Context) (err error) {
 		for _, src := range p.sources.sorted() {
 			b := p.newBatch()
 			b.visit(src, func(v *visit) {
-				if p.storage == nil {
+				if !p.store.Persistent() {
 					v.close(summary.EndOfInput)
 				}
 			})
-			if refusal := b.send(ctx); refusal != nil && p.storage == nil && err == nil {
+			if refusal := b.send(ctx); refusal != nil && !p.store.Persistent() && err == nil {
 				err = fmt.Errorf("the last summaries of %s were not accepted: %w", src.id, refusal)
 			}
 		}
-		if p.storage != nil {
-			err = p.storage.client.Close(ctx)
-		}
+		err = errors.Join(err, p.store.Close(ctx))
 	})
 	return err
 }

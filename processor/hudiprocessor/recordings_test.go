@@ -17,6 +17,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
@@ -229,9 +230,11 @@ func TestSizeReportsBecomeSummaries(t *testing.T) {
 }
 
 func backlogs(o output) (counts []int) {
+	var backlog reconcile.Backlog
 	for _, s := range o.ofKind(summary.KindStatus) {
-		if s.Status.DeltaCommits != nil {
-			counts = append(counts, *s.Status.DeltaCommits)
+		if s.Status.Move != nil && !s.Ref.Metadata {
+			count, _ := backlog.Merge(s.Status)
+			counts = append(counts, count)
 		}
 	}
 	return counts

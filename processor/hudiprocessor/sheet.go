@@ -72,11 +72,12 @@ func (s *sheet) add(h heading) plog.LogRecord {
 }
 
 // addSummary uses the resource only if the record begins one.
-func (s *sheet) addSummary(resource pcommon.Map, made *summary.Summary) error {
+func (s *sheet) addSummary(resource pcommon.Map, made *summary.Summary, file string) error {
 	record := plog.NewLogRecord()
 	if err := summarylog.Write(made, record); err != nil {
 		return err
 	}
+	put(record.Attributes(), attribute.LogFile, file)
 	if s.begins() {
 		to := s.logs.ResourceLogs().AppendEmpty()
 		resource.CopyTo(to.Resource().Attributes())

@@ -32,14 +32,6 @@ func (s *sieve) Skip(level layout.Level, logger, message string) bool {
 	return belowWarn(level) && !s.reader.Says(logger, message) && s.dropUnwanted(level, logger, message)
 }
 
-// lentSieve is a sieve in a receiver's hands. What it lets through is judged again, so it need not
-// read a line to its end.
-type lentSieve struct{ *sieve }
-
-func (s lentSieve) Skip(level layout.Level, logger, message string) bool {
-	return belowWarn(level) && !s.reader.MaySay(logger, message) && s.dropUnwanted(level, logger, message)
-}
-
 func belowWarn(level layout.Level) bool { return level != layout.NoLevel && level < layout.Warn }
 
 // dropUnwanted is the rest of Skip, for a record that is no event.

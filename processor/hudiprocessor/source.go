@@ -14,7 +14,6 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/outbox"
-	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/store"
 )
 
 // source is all that the processor holds about one log.
@@ -42,7 +41,9 @@ type source struct {
 	unsent   int
 
 	watch
-	slot store.Slot
+	zone zoneCheck
+	// broken is set by a panic.
+	broken bool
 	// unsaved is set when the storage lacks a change.
 	unsaved bool
 	// encodedTimeline is the timeline's JSON form, or nil if it has changed since.
@@ -64,7 +65,10 @@ type progress struct {
 
 	Layouts      tablelayout.Collector `json:"layouts,omitzero"`
 	LayoutSerial int64                 `json:"layout_serial,omitempty"`
-	Verbosity    verbosity             `json:"verbosity,omitempty"`
+	BlindSerial  int64                 `json:"blind_serial,omitempty"`
+	verbosity
+	// File is the path of the last record taken.
+	File string `json:"file,omitempty"`
 }
 
 func (p *hudiProcessor) newSource(id string) *source {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -121,7 +122,7 @@ func TestASourceIsSavedOnceForABatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newDisk()
 		start(t, d).feed(whole)
-		assert.Equal(t, 2, d.writes["source/1"], "its slot is reserved, and then filled")
+		assert.Equal(t, 1, d.writes["sources/0"])
 	})
 }
 
@@ -153,26 +154,28 @@ func TestAShutdownLeavesInstantsOpenInTheStorage(t *testing.T) {
 
 func TestADamagedEntryIsNamedAndSetAside(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
-		"checksum":  func(entry []byte) []byte { return entry[:len(entry)/2] },
-		"no header": func([]byte) []byte { return []byte("\x00\x01") },
-		"version 2": func(entry []byte) []byte { return bytes.Replace(entry, []byte("v1"), []byte("v2"), 1) },
+		"checksum":          func(entry []byte) []byte { return bytes.Replace(entry, []byte("trips"), []byte("traps"), 1) },
+		"invalid character": func([]byte) []byte { return []byte("\x00\x01") },
+		"version 3": func(entry []byte) []byte {
+			return bytes.Replace(entry, []byte(`"version":2`), []byte(`"version":3`), 1)
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				lost, intact, d := nthWrite("trips", 0), nthWrite("fares", 1), newDisk()
 				start(t, d).feed(raw("lost.log", lost.begun()...), raw("intact.log", intact.begun()...)).stop()
-				damaged := damage(d.entries["source/1"])
-				d.entries["source/1"] = damaged
+				damaged := damage(d.entries["sources/0"])
+				d.entries["sources/0"] = damaged
 
 				r := start(t, d, minuteTimeout)
 				require.Equal(t, 1, r.log.Len())
-				assert.Subset(t, r.log.All()[0].ContextMap(), map[string]any{"key": "source/1", "storage": "disk"})
+				assert.Subset(t, r.log.All()[0].ContextMap(), map[string]any{"key": "sources/0.damaged", "storage": "disk"})
 				assert.Contains(t, r.log.All()[0].ContextMap()["error"], name)
 				assert.EqualValues(t, 1, r.metric("state_errors", "load"))
 				assert.Equal(t, []string{intact.instant() + " timeout"}, r.finish().verdicts())
 
 				r, d = r.kill(d)
-				assert.Equal(t, damaged, d.afterKill().entries["damaged/source/1"])
+				assert.Equal(t, damaged, d.afterKill().entries["sources/0.damaged"])
 				assert.Zero(t, r.log.Len(), "it is reported once")
 			})
 		})
@@ -194,51 +197,57 @@ func TestAFailingStorageIsReportedOnceAndCatchesUp(t *testing.T) {
 		pass(2 * time.Second)
 		r, _ = r.kill(d)
 		assert.EqualValues(t, 1, r.metric("held", "open_instants"))
-		assert.Equal(t, []int{2}, backlogs(r.feed(raw("driver.log", w.landed()...)).finish()))
+		assert.Equal(t, []string{w.instant() + " completed"}, r.feed(raw("driver.log", w.landed()...)).finish().verdicts())
 	})
 }
 
-var update = flag.Bool("update", false, "write "+fixture+" again; only for a version that is not released")
+// The fixtures hold a parsed source with an open write, and a raw one with an open write, a stack
+// trace cut short, and a commit whose summary was refused.
+const fixture, currentFixture = "testdata/state-v1.json", "testdata/state-v2.json"
 
-const fixture = "testdata/state-v1.json"
+var update = flag.Bool("update", false, "write "+currentFixture+" again; only for a version that is not released")
 
-// writeFixture stores a parsed source with an open write, and a raw one with an open write, a
-// stack trace cut short, and a commit whose summary was refused.
-func writeFixture(t *testing.T) {
-	batches := parsedBatches(t, killed)
-	rename("killed", batches)
+func readFixture(t *testing.T, path string) (entries map[string]string) {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &entries))
+	return entries
+}
+
+func diskOf(entries map[string]string) *disk {
 	d := newDisk()
-	synctest.Test(t, func(t *testing.T) {
-		r, open := start(t, d).feed(batches...), nthWrite("fares", 1)
-		r.refuse(errFull)
-		require.Error(t, r.offer(raw("driver.log", slices.Concat(nthWrite("fares", 0).whole(), open.begun(), []string{
-			open.line("WARN FaresJob: retrying"), "java.io.IOException: reset", "\tat com.example.Load.run(Load.java:41)",
-		})...)))
-	})
-	entries := map[string]string{}
-	for key, entry := range d.entries {
+	for key, entry := range entries {
+		d.entries[key] = []byte(entry)
+	}
+	return d
+}
+
+func migrateFixture(t *testing.T) {
+	d, entries := diskOf(readFixture(t, fixture)), map[string]string{}
+	r := start(t, d)
+	r.refuse(errFull)
+	r.processor.(*hudiProcessor).save(t.Context())
+	for key, entry := range d.afterKill().entries {
 		entries[key] = string(entry)
 	}
 	text, err := json.MarshalIndent(entries, "", "  ")
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(fixture, append(text, '\n'), 0o600))
+	require.NoError(t, os.WriteFile(currentFixture, append(text, '\n'), 0o600))
 }
 
-func TestStateOfVersion1OpensWhole(t *testing.T) {
+func TestStateOfEachVersionOpensWhole(t *testing.T) {
 	if *update {
-		writeFixture(t)
+		synctest.Test(t, migrateFixture)
 	}
-	text, err := os.ReadFile(fixture)
-	require.NoError(t, err)
-	var entries map[string]string
-	require.NoError(t, json.Unmarshal(text, &entries))
-	require.Equal(t, []string{"source/1", "source/2", "table/1"}, slices.Sorted(maps.Keys(entries)))
+	require.Equal(t, []string{"source/1", "source/2", "table/1"}, slices.Sorted(maps.Keys(readFixture(t, fixture))))
+	testStateOpensWhole(t, fixture)
+	testStateOpensWhole(t, currentFixture)
+}
 
+func testStateOpensWhole(t *testing.T, path string) {
+	entries := readFixture(t, fixture)
 	synctest.Test(t, func(t *testing.T) {
-		d := newDisk()
-		for key, entry := range entries {
-			d.entries[key] = []byte(entry)
-		}
+		d := diskOf(readFixture(t, path))
 		r := start(t, d, minuteTimeout)
 		require.Zero(t, r.log.Len())
 		assertNothingIsForgotten(t, r, entries)
@@ -247,7 +256,7 @@ func TestStateOfVersion1OpensWhole(t *testing.T) {
 		unsent, open := nthWrite("fares", 0), nthWrite("fares", 1)
 		out := r.feed(raw("driver.log", append([]string{"\tat com.example.Load.main(Load.java:9)"}, open.landed()...)...)).finish()
 		assert.Equal(t, []string{unsent.instant() + " completed", open.instant() + " completed", "20261225091341581 timeout"}, out.verdicts())
-		assert.Equal(t, []int{1, 2}, backlogs(out))
+		assert.Equal(t, []int{1, 2}, slices.Compact(backlogs(out)))
 		lines, _ := content(out)
 		assert.Contains(t, lines[len(lines)-3], "Load.java:41) at com.example.Load.main")
 		timedOut := out.ofKind(summary.KindEnded)[2]
@@ -259,17 +268,16 @@ func TestStateOfVersion1OpensWhole(t *testing.T) {
 
 // assertNothingIsForgotten encodes each restored source again, since JSON ignores a field that was renamed.
 func assertNothingIsForgotten(t *testing.T, r *rig, entries map[string]string) {
-	for _, src := range r.processor.(*hudiProcessor).sources.sorted() {
+	for _, key := range []string{"source/1", "source/2"} {
+		stored := strings.Split(entries[key], "\n")
+		var want, got []any
+		require.NoError(t, json.Unmarshal([]byte("["+stored[1]+","+stored[2]+"]"), &want))
+		src := r.processor.(*hudiProcessor).sources.get(want[0].(map[string]any)["id"].(string), nil)
 		src.mu.Lock()
 		encoded, err := src.encode()
 		src.mu.Unlock()
-		require.NoError(t, err)
-		stored := bytes.Split([]byte(entries[fmt.Sprint("source/", src.slot)]), []byte("\n"))[1:]
-		for i, part := range bytes.Split(encoded, []byte("\n")) {
-			var want, got any
-			require.NoError(t, errors.Join(json.Unmarshal(stored[i], &want), json.Unmarshal(part, &got)))
-			assertHolds(t, want, got, src.id)
-		}
+		require.NoError(t, errors.Join(err, json.Unmarshal(encoded, &got)))
+		assertHolds(t, want, got, src.id)
 	}
 }
 

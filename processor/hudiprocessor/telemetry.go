@@ -8,12 +8,15 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/metadata"
 )
 
 // telemetry is the processor's own metrics.
 type telemetry struct {
 	*metadata.TelemetryBuilder
+	// once is nil in a collector.
+	once oneshot.Run
 }
 
 func newTelemetry(set component.TelemetrySettings, p *hudiProcessor) (*telemetry, error) {
@@ -21,7 +24,7 @@ func newTelemetry(set component.TelemetrySettings, p *hudiProcessor) (*telemetry
 	if err != nil {
 		return nil, err
 	}
-	t := &telemetry{builder}
+	t := &telemetry{builder, p.once}
 	t.startAtZero()
 	return t, errors.Join(
 		builder.RegisterProcessorHudiRecordsDroppedCallback(func(_ context.Context, o metric.Int64Observer) error {
@@ -33,14 +36,12 @@ func newTelemetry(set component.TelemetrySettings, p *hudiProcessor) (*telemetry
 		builder.RegisterProcessorHudiHeldCallback(func(_ context.Context, o metric.Int64Observer) error {
 			o.Observe(p.sources.followed.Load(), withLimit(limitSources))
 			o.Observe(p.sources.open.Load(), withLimit(limitOpenInstants))
-			o.Observe(p.tables.count(), withLimit(limitTables))
 			o.Observe(p.sources.unsent.Load(), withLimit(limitUnsentRecords))
 			return nil
 		}),
 		builder.RegisterProcessorHudiCapacityCallback(func(_ context.Context, o metric.Int64Observer) error {
 			o.Observe(int64(p.config.MaxSources), withLimit(limitSources))
 			o.Observe(int64(p.config.MaxOpenInstants), withLimit(limitOpenInstants))
-			o.Observe(maxTables, withLimit(limitTables))
 			o.Observe(maxUnsentRecords, withLimit(limitUnsentRecords))
 			return nil
 		}),
@@ -50,9 +51,10 @@ func newTelemetry(set component.TelemetrySettings, p *hudiProcessor) (*telemetry
 // startAtZero lets an alert see the first increase of each counter that reveals a loss.
 func (t *telemetry) startAtZero() {
 	ctx := context.Background()
-	for _, limit := range []string{limitSources, limitOpenInstants, limitTables, limitUnsentRecords} {
+	for _, limit := range []string{limitSources, limitOpenInstants, limitUnsentRecords} {
 		t.ProcessorHudiLimitReached.Add(ctx, 0, withLimit(limit))
 	}
+	t.ProcessorHudiPanics.Add(ctx, 0)
 	t.ProcessorHudiRecordsRefused.Add(ctx, 0, withPermanent(true))
 	t.ProcessorHudiStateErrors.Add(ctx, 0, withOperation("load"))
 	t.ProcessorHudiStateErrors.Add(ctx, 0, withOperation("save"))
@@ -71,6 +73,9 @@ func withLimit(limit string) metric.MeasurementOption {
 }
 
 func (t *telemetry) limitReached(limit string) {
+	if t.once != nil {
+		t.once.LimitReached(limit, 1)
+	}
 	t.ProcessorHudiLimitReached.Add(context.Background(), 1, withLimit(limit))
 }
 

@@ -79,6 +79,7 @@ func (p *hudiProcessor) tick(ctx context.Context, withResting bool) {
 		return src.awake.Load() && (withResting || src.silentFor(now) < restAfter)
 	})
 	if len(awake) == 0 {
+		p.save(ctx)
 		return
 	}
 	b := p.newBatch()
@@ -97,10 +98,11 @@ func (p *hudiProcessor) tick(ctx context.Context, withResting bool) {
 			// No replay brings back what time has closed, so it is saved before it is sent.
 			if v.lines.used() || v.summaries.used() {
 				v.finish()
-				p.save(ctx, src)
+				p.put(src)
 			}
 		})
 	}
+	p.save(ctx)
 	_ = b.send(ctx) // What is refused stays in the outboxes.
 }
 

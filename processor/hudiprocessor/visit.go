@@ -6,10 +6,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/backlog"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/noise"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/tablelayout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline"
@@ -50,19 +50,9 @@ func (v *visit) Take(record *layout.Record, from intake.Envelope) {
 	if v.p.config.MaskSecrets {
 		maskRecord(record)
 	}
+	tag, lifecycle := v.read(record, logger)
 
-	said := v.sieve.reader.Read(record)
-	marked := v.segment != "" && record.Offset != intake.NoOffset
-	var tag timeline.Tag
-	if marked && !v.src.Marks.advance(v.segment, record.Offset) {
-		v.sieve.replayed++
-		tag = v.src.timeline.Peek(said)
-	} else {
-		tag = v.apply(record, said)
-		v.src.Verbosity.note(record, logger, said)
-	}
-
-	switch wanted := verdict == noise.Keep || verdict == noise.Noise && (said.Lifecycle || standsOut(record)); {
+	switch wanted := verdict == noise.Keep || verdict == noise.Noise && (lifecycle || standsOut(record) || v.src.broken); {
 	case !wanted || v.isH2OCopy(record):
 		logger.CountDrop()
 	case v.segment != "":
@@ -70,6 +60,36 @@ func (v *visit) Take(record *layout.Record, from intake.Envelope) {
 	default:
 		v.p.writeLine(v.lines.add(v.heading), record, from.Record, tag)
 	}
+}
+
+func (v *visit) do(work func(*visit)) {
+	defer v.contain()
+	work(v)
+}
+
+// read applies a record, unless it is a replay, and returns what it belongs to.
+func (v *visit) read(record *layout.Record, logger *noise.Logger) (tag timeline.Tag, lifecycle bool) {
+	defer v.contain()
+	src := v.src
+	replayed := v.segment != "" && record.Offset != intake.NoOffset && !src.Marks.advance(v.segment, record.Offset)
+	if src.broken {
+		src.changed(v.p)
+		return tag, false
+	}
+	said := v.sieve.reader.Read(record)
+	if replayed {
+		v.sieve.replayed++
+		return src.timeline.Peek(said), said.Lifecycle
+	}
+	tag = v.apply(record, said)
+	if src.note(record, logger, said) {
+		v.emitBlind(summary.Blind{Reason: summary.LevelTooHigh, Over: true})
+	}
+	if behind, found := src.zone.observe(record.Time, v.now); found && v.p.once == nil {
+		v.p.logger.Warn("A live log's times are whole hours off this host's clock. Set `timezone` to the zone that the job logs in.",
+			zap.String("source", src.name()), zap.String("path", src.File), zap.Duration("behind", behind))
+	}
+	return tag, said.Lifecycle
 }
 
 // Unrecognised warns that the source's layout is not known.
@@ -93,6 +113,7 @@ func (v *visit) enter(record *layout.Record, from intake.Envelope) {
 	v.heading = heading{from: intake.Envelope{Resource: from.Resource, Scope: from.Scope}, origin: record.Origin, source: src.name()}
 	v.summaries.turn()
 	src.resource = v.heading.summaryResource()
+	src.File = cmp.Or(intake.Text(from.Resource.Resource().Attributes(), attribute.LogFile), intake.Text(from.Record.Attributes(), attribute.LogFile))
 	v.h2oNode = intake.Text(src.resource, attribute.H2ONode)
 }
 
@@ -131,20 +152,21 @@ func (v *visit) readLayout(record *layout.Record, at summary.Millis) {
 // drain takes the timeline's new summaries. It reports whether there were any.
 func (v *visit) drain() bool {
 	made := v.src.timeline.Drain()
-	for i := range made {
-		v.emit(&v.summaries, &made[i])
-		if !backlog.Concerns(&made[i]) {
-			continue
-		}
-		if status, changed := v.p.observeBacklog(&made[i]); changed {
-			v.emit(&v.summaries, &status)
-		}
-	}
+	v.emitAll(made)
 	return len(made) > 0
 }
 
+func (v *visit) emitAll(made []summary.Summary) {
+	for i := range made {
+		v.emit(&v.summaries, &made[i])
+		if status, moves := reconcile.MoveOf(&made[i]); moves {
+			v.emit(&v.summaries, &status)
+		}
+	}
+}
+
 func (v *visit) emit(to *sheet, s *summary.Summary) {
-	if err := to.addSummary(v.src.resource, s); err != nil {
+	if err := to.addSummary(v.src.resource, s, v.src.File); err != nil {
 		v.p.logger.Error("A summary is lost.", zap.String("source", v.src.id), zap.Error(err))
 	}
 }
@@ -166,7 +188,7 @@ func (v *visit) endTimeline(why summary.Closure) {
 	v.src.timeline.Close(why)
 	v.src.timelineChanged(v.p)
 	v.drain()
-	v.explainMissingTraces()
+	v.reportBlindness()
 }
 
 // retire closes the source, which is forgotten as soon as it has nothing left to send.

@@ -103,6 +103,9 @@ func putRecord(out plog.LogRecord, record *layout.Record) {
 	putIfSet(attributes, attribute.ExceptionStacktrace, record.Exception.Stacktrace)
 	putIfSet(attributes, streamAttribute, record.Stream)
 	putIfSet(attributes, attribute.SeaTunnelJobID, record.JobID)
+	if record.Cut {
+		attributes.PutBool(layout.CutAttribute, true)
+	}
 	if record.PassThrough {
 		attributes.PutBool(attribute.PassThrough, true)
 	}

@@ -8,18 +8,23 @@ import (
 	"go.opentelemetry.io/collector/receiver"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver/internal/metadata"
 )
 
 // NewFactory returns the factory of the spark_log receiver.
 func NewFactory() receiver.Factory {
-	return receiver.NewFactory(metadata.Type, createDefaultConfig, receiver.WithLogs(createLogs, metadata.LogsStability))
+	return NewOneShotFactory(nil)
+}
+
+// NewOneShotFactory is for hudi-explain, which reads its input once.
+func NewOneShotFactory(once oneshot.Run) receiver.Factory {
+	create := func(_ context.Context, set receiver.Settings, config component.Config, next consumer.Logs) (receiver.Logs, error) {
+		return newReceiver(set, config.(*Config), next, once)
+	}
+	return receiver.NewFactory(metadata.Type, createDefaultConfig, receiver.WithLogs(create, metadata.LogsStability))
 }
 
 func createDefaultConfig() component.Config {
 	return &Config{SkipNoise: true, MaxSources: 20_000, MaxRecordSize: layout.DefaultMaxRecordSize}
-}
-
-func createLogs(_ context.Context, set receiver.Settings, config component.Config, next consumer.Logs) (receiver.Logs, error) {
-	return newReceiver(set, config.(*Config), next)
 }

@@ -25,7 +25,7 @@ attributes:
   problem:
     description: What went wrong.
     type: string
-    enum: [unreadable, damaged, vanished, damaged_state, unsaved_state]
+    enum: [unreadable, damaged, vanished, damaged_state, unsaved_state, panic]
 
 telemetry:
   metrics:

@@ -12,13 +12,13 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/consumer"
-	"go.opentelemetry.io/collector/extension/xextension/storage"
 	"go.opentelemetry.io/collector/receiver"
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
 
 type logReceiver struct {
@@ -31,22 +31,24 @@ type logReceiver struct {
 	// records counts what was read, for a one-shot host.
 	records atomic.Int64
 
+	// once is nil in a collector.
+	once oneshot.Run
+
 	// The rest is set by Start.
-	once    oneshot.Host
-	storage storage.Client
+	store   statestore.Store
 	stop    context.CancelFunc
 	stopped chan struct{}
 	closing sync.Once
 }
 
-func newReceiver(set receiver.Settings, config *Config, next consumer.Logs) (*logReceiver, error) {
-	r := &logReceiver{id: set.ID, config: config, logger: set.Logger}
+func newReceiver(set receiver.Settings, config *Config, next consumer.Logs, once oneshot.Run) (*logReceiver, error) {
+	r := &logReceiver{id: set.ID, config: config, logger: set.Logger, once: once}
 	var err error
 	r.format, err = layout.Compile(layout.Settings{Timezone: config.Timezone, Pattern: config.Pattern, MaxRecordSize: config.MaxRecordSize})
 	if err != nil {
 		return nil, err
 	}
-	if r.telemetry, err = newTelemetry(set); err != nil {
+	if r.telemetry, err = newTelemetry(set, once); err != nil {
 		return nil, err
 	}
 	r.sender = &sender{next: next, logger: set.Logger, telemetry: r.telemetry, offerToSkip: config.SkipNoise, slowestRetry: defaultSlowestRetry}
@@ -54,15 +56,18 @@ func newReceiver(set receiver.Settings, config *Config, next consumer.Logs) (*lo
 }
 
 func (r *logReceiver) Start(ctx context.Context, host component.Host) error {
-	r.once, _ = host.(oneshot.Host)
-	if err := r.openStorage(ctx, host); err != nil {
-		return err
-	}
 	follower, err := follow.New(follow.Config{
-		Include: r.config.Include, Exclude: r.config.Exclude, MaxSources: r.config.MaxSources, Store: r.storage,
+		Include: r.config.Include, Exclude: r.config.Exclude, MaxSources: r.config.MaxSources, Store: &r.store,
 		// A wrapper and its escapes make a line longer than its record.
 		MaxLine: 2 * r.config.MaxRecordSize,
 		IsLog:   r.isLog, Began: r.began, NewSink: r.newSink, Report: r.report,
+	})
+	if err != nil {
+		return err
+	}
+	err = r.store.Open(ctx, host, statestore.Settings{
+		Storage: r.config.Storage, Kind: component.KindReceiver, ID: r.id, Logger: r.logger,
+		Damaged: func(error) { r.telemetry.problem(follow.DamagedState) },
 	})
 	if err != nil {
 		return err
@@ -79,25 +84,9 @@ func (r *logReceiver) Start(ctx context.Context, host component.Host) error {
 			follower.Run(running)
 			return
 		}
-		follower.ReadOnce(running, r.once.Stdin(), r.once.Progress)
+		follower.ReadOnce(running, r.once.Streams(), r.once.Progress)
 		r.once.Done(r.records.Load())
 	}()
-	return nil
-}
-
-func (r *logReceiver) openStorage(ctx context.Context, host component.Host) error {
-	if r.config.Storage == nil {
-		return nil
-	}
-	extension, ok := host.GetExtensions()[*r.config.Storage].(storage.Extension)
-	if !ok {
-		return fmt.Errorf("storage: %q is not a storage extension listed under service::extensions", r.config.Storage)
-	}
-	client, err := extension.GetClient(ctx, component.KindReceiver, r.id, "")
-	if err != nil {
-		return fmt.Errorf("storage: %w", err)
-	}
-	r.storage = client
 	return nil
 }
 
@@ -113,9 +102,7 @@ func (r *logReceiver) Shutdown(ctx context.Context) (err error) {
 	}
 	r.closing.Do(func() {
 		r.telemetry.shutdown()
-		if r.storage != nil {
-			err = r.storage.Close(ctx)
-		}
+		err = r.store.Close(ctx)
 	})
 	return err
 }
@@ -125,6 +112,7 @@ func (r *logReceiver) report(problem follow.Problem, err error) {
 	switch {
 	case r.once != nil:
 		r.once.Problem(err)
+	case problem == follow.UnsavedState: // The store has logged it.
 	case problem == follow.NoMatch:
 		r.logger.Warn("An include matches no file yet", zap.Error(err))
 	default:
@@ -145,6 +133,7 @@ func (r *logReceiver) reportUnrecognised(path string) {
 
 // began is the time of the first record in text that has one.
 func (r *logReceiver) began(text []byte, modTime time.Time) (first time.Time) {
+	defer func() { _ = recover() }() // The sink meets the same lines, and reports it.
 	decoder := layout.NewDecoder(r.format, layout.Stream{Emit: func(record *layout.Record) {
 		if first.IsZero() && record.Level != layout.NoLevel {
 			first = record.Time

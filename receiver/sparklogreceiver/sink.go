@@ -3,6 +3,7 @@ package sparklogreceiver
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
@@ -24,7 +25,7 @@ const (
 // sink turns one source's lines into batches of records.
 type sink struct {
 	receiver *logReceiver
-	decoder  *layout.Decoder
+	decoder  *guardedDecoder
 	skipper  noise.Skipper
 	batch    batch
 	// input is how many bytes were fed since the checkpoint.
@@ -36,9 +37,9 @@ type sink struct {
 
 func (r *logReceiver) newSink(source follow.Source) follow.Sink {
 	s := &sink{receiver: r, batch: batch{source: source.ID}, checkpoint: follow.Checkpoint{State: source.State}}
-	s.decoder = layout.NewDecoder(r.format, layout.Stream{
+	s.decoder = newGuardedDecoder(r.format, layout.Stream{
 		Path: source.Path, Emit: s.batch.add, Unrecognised: func() { r.reportUnrecognised(s.batch.path) },
-	})
+	}, func(cause error) { r.report(follow.Panicked, fmt.Errorf("%s: %w", nameOf(s.batch.path), cause)) })
 	var learned layout.Checkpoint
 	if s.fresh = json.Unmarshal(source.State, &learned) != nil; !s.fresh {
 		s.decoder.Restore(learned)
@@ -90,7 +91,7 @@ func (s *sink) prepare() (records int) {
 	if sender.offerToSkip && !sender.accepted.Load() {
 		return firstBatchRecords
 	}
-	if s.receiver.storage != nil {
+	if s.receiver.store.Persistent() {
 		return maxStoredBatchRecords
 	}
 	return maxBatchRecords

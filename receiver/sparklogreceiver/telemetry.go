@@ -11,6 +11,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver/internal/metadata"
 )
 
@@ -19,17 +20,19 @@ const (
 	limitRecordSize = "max_record_size"
 )
 
-var countedProblems = []follow.Problem{follow.Unreadable, follow.Damaged, follow.Vanished, follow.DamagedState, follow.UnsavedState}
+var countedProblems = []follow.Problem{follow.Unreadable, follow.Damaged, follow.Vanished, follow.DamagedState, follow.UnsavedState, follow.Panicked}
 
 type telemetry struct {
 	metrics    *metadata.TelemetryBuilder
 	operations *receiverhelper.ObsReport
 	// receiver tells this receiver's series from another's.
 	receiver metric.MeasurementOption
+	// once is nil in a collector.
+	once oneshot.Run
 }
 
-func newTelemetry(set receiver.Settings) (*telemetry, error) {
-	t := &telemetry{receiver: metric.WithAttributes(attribute.String("receiver", set.ID.String()))}
+func newTelemetry(set receiver.Settings, once oneshot.Run) (*telemetry, error) {
+	t := &telemetry{once: once, receiver: metric.WithAttributes(attribute.String("receiver", set.ID.String()))}
 	var err error
 	if t.metrics, err = metadata.NewTelemetryBuilder(set.TelemetrySettings); err != nil {
 		return nil, err
@@ -81,6 +84,9 @@ func (t *telemetry) refused(ctx context.Context, records int, permanent bool) {
 }
 
 func (t *telemetry) limitReached(ctx context.Context, times int64, limit string) {
+	if t.once != nil && times > 0 {
+		t.once.LimitReached(limit, times)
+	}
 	t.metrics.ReceiverSparkLogLimitReached.Add(ctx, times, t.receiver, metric.WithAttributes(attribute.String("limit", limit)))
 }
 

@@ -44,9 +44,9 @@ func (r *run) explain(ctx context.Context, paths []string) (int, error) {
 	switch {
 	case result.Unmatched != nil || !whole:
 		return exitError, result.Unmatched
-	case r.check && result.Report.WriteInTrouble():
+	case r.check && result.Check() == explain.Failed:
 		return exitWriteInTrouble, nil
-	case r.check && result.Blind:
+	case r.check && result.Check() == explain.CannotTell:
 		return exitCannotTell, nil
 	default:
 		return exitOK, nil

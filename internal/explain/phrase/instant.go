@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/advice"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/report"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -40,6 +41,8 @@ func Outcome(i *report.Instant) (string, Tone) {
 		return "FAILED", Bad
 	case !i.Expected:
 		return "UNKNOWN", Caution
+	case i.Closure == summary.EmptySkipped:
+		return "skipped", Quiet
 	case i.Closure == summary.Withdrawn, i.Closure == summary.Superseded:
 		return string(i.Closure), Quiet
 	default:
@@ -67,13 +70,25 @@ func Remarks(i *report.Instant) []Remark {
 		say(Bad, i.Cause, "%s:", diedIn(i))
 	case i.Outcome == summary.Failed:
 		say(Bad, nil, "%s. %s", diedIn(i), noCause(i))
+	case i.Unresolved() && i.Cause != nil:
+		say(Caution, i.Cause, "No known end: %s:", LastSeen(i))
 	case i.Unresolved():
 		say(Caution, nil, "No known end: %s.", LastSeen(i))
+	case i.Closure == summary.EmptySkipped:
+		say(Quiet, nil, "It had no data, so Hudi skipped the commit.")
 	case i.Cause != nil:
 		say(Caution, i.Cause, "An earlier attempt failed:")
 	}
 	if i.Troubled() && i.Cause == nil && i.LastError != nil {
 		say(Caution, i.LastError, "Last error, which may have been retried:")
+	}
+	if i.Unresolved() && (i.Closure == summary.CommitInterrupted || i.Closure == summary.RenameFailed) {
+		say(Caution, nil, lookFirst)
+	}
+	if i.Troubled() {
+		remarks = append(remarks, Advice(i.Cause, i.Outcome)...)
+	} else {
+		remarks = append(remarks, survived(i)...)
 	}
 	if i.Troubled() && i.MetadataLanded {
 		say(Plain, nil, `A "Committed" line for it is the metadata table's, which commits first.`)
@@ -93,6 +108,42 @@ func Remarks(i *report.Instant) []Remark {
 	}
 	for _, failure := range i.AfterCommit {
 		remarks = append(remarks, withCause(Caution, "It landed, then "+afterStep(failure)+" failed", failure.Cause))
+		remarks = append(remarks, Advice(failure.Cause, summary.Completed)...)
+	}
+	return remarks
+}
+
+const lookFirst = "Look at the table before writing again: the commit may have landed."
+
+// Advice says what a known error means and what to do. An error that is not known gets none.
+func Advice(cause *report.Cause, outcome summary.Outcome) []Remark {
+	if cause == nil {
+		return nil
+	}
+	known, found := advice.OfKind(cause.Kind)
+	if !found {
+		return nil
+	}
+	return []Remark{{Tone: Plain, Text: fmt.Sprintf("[%s] %s %s %s", known.Kind, known.Meaning, known.Change, known.RetryGiven(outcome))}}
+}
+
+// survived tells of the errors and losses that did not stop an instant.
+func survived(i *report.Instant) (remarks []Remark) {
+	var figures []string
+	tone := Quiet
+	for _, number := range summary.AllNumbers {
+		if value := i.Numbers[number.Name]; value > 0 && number.Label != "" {
+			figures = append(figures, Number(value)+" "+number.Label)
+			if number.Warns {
+				tone = Bad
+			}
+		}
+	}
+	if len(figures) > 0 {
+		remarks = append(remarks, Remark{Tone: tone, Text: strings.Join(figures, ", ") + "."})
+	}
+	for _, cause := range i.Errors {
+		remarks = append(remarks, Remark{Tone: Caution, Text: "It went on after this error (" + Count(cause.Count, "time") + "):", Cause: cause})
 	}
 	return remarks
 }
@@ -110,6 +161,9 @@ func afterStep(failure report.AfterFailure) string {
 
 // Files says how many files an instant wrote, and in which partitions most.
 func Files(i *report.Instant) string {
+	if i.NoFiles && i.Files == 0 {
+		return "Wrote 0 files."
+	}
 	if i.Files == 0 {
 		return ""
 	}
@@ -129,12 +183,20 @@ func FailureRemarks(f *report.Failure, zone *time.Location) []Remark {
 	switch {
 	case f.AfterCommit:
 		first = withCause(Caution, "A step after a commit failed"+at(f, zone), f.Cause)
+	case f.MayHaveLanded:
+		first = withCause(Caution, lookFirst+" A write was interrupted as it completed"+at(f, zone), f.Cause)
 	case f.Instant != "":
 		first = withCause(Bad, "Failed"+at(f, zone)+", and only the error names it", f.Cause)
 	default:
 		first = withCause(Bad, "A write failed"+at(f, zone)+", and no line names its instant", f.Cause)
 	}
-	return append([]Remark{first}, links(f.Links)...)
+	outcome := summary.Failed
+	if f.AfterCommit {
+		outcome = summary.Completed
+	} else if f.MayHaveLanded {
+		outcome = summary.Unknown
+	}
+	return slices.Concat([]Remark{first}, links(f.Links), Advice(f.Cause, outcome))
 }
 
 func at(f *report.Failure, zone *time.Location) string {
@@ -175,7 +237,21 @@ func LastSeen(i *report.Instant) string {
 	if i.DiedIn != "" {
 		where = "it was in its " + i.DiedIn + " phase"
 	}
+	switch i.NamedBy {
+	case summary.NamedByRollback:
+		return "Hudi began to roll it back, and the logs show nothing else of it"
+	case summary.NamedByError:
+		return "only an error or a warning names it"
+	}
 	switch i.Closure {
+	case summary.CommitInterrupted:
+		return "an error came while its completed file was being written"
+	case summary.RenameFailed:
+		return "Hudi could not rename its completed file, and went on as if it had"
+	case summary.EndNotShown:
+		return "the writer went on, but the line that proves the commit is missing"
+	case summary.NoCheckpoint:
+		return "it waited far too long for a Flink checkpoint"
 	case summary.ApplicationStopped:
 		return where + " when the application stopped"
 	case summary.TimedOut:

@@ -39,12 +39,18 @@ func Verdict(tally report.Tally) []Remark {
 		return fmt.Sprintf(" (%s %s)", Number(count), text)
 	}
 	say(Bad, tally.Failed, "failed"+among(tally.Recovered, "recovered"))
+	if tally.Died > 0 {
+		parts = append(parts, Remark{Tone: Bad, Text: Count(tally.Died, "application") + " died"})
+	}
 	say(Caution, tally.Unresolved, "with no known end")
 	if tally.AfterCommit > 0 {
 		parts = append(parts, Remark{Tone: Caution, Text: Count(tally.AfterCommit, "error") + " after a commit"})
 	}
 	say(Good, tally.Completed, "completed"+among(tally.Undone, "later undone"))
 	say(Quiet, tally.Expected, "open by design")
+	if tally.Errors > 0 {
+		parts = append(parts, Remark{Tone: Quiet, Text: Count(tally.Errors, "other error")})
+	}
 	return parts
 }
 
@@ -72,13 +78,21 @@ func Facts(section *report.Section) []string {
 			facts = append(facts, "Not yet compacted: "+Count(status.DeltaCommits, "deltacommit")+" in these logs.")
 		}
 		if status.Idle {
-			facts = append(facts, "The writer looked for new data and found none.")
+			facts = append(facts, idle(status))
 		}
 	}
 	for i := range section.Layouts {
 		facts = append(facts, layout(&section.Layouts[i]))
 	}
 	return facts
+}
+
+func idle(status *report.Status) string {
+	text := "The writer looked for new data and found none."
+	if stood := status.IdleUntil - status.IdleSince; stood > 0 && status.IdleSince > 0 && status.Checkpoint != "" {
+		text += " Its checkpoint has not moved for " + Duration(int64(stood)) + ": " + Shorten(status.Checkpoint, 200)
+	}
+	return text
 }
 
 func reads(all []report.Read) string {

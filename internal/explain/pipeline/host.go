@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"iter"
 	"slices"
 	"sync"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 )
 
-// host is the oneshot.Host of one run.
+// host is the oneshot.Run and the component.Host of one run.
 type host struct {
 	stdin    io.Reader
 	progress func(read, total int64)
@@ -26,7 +27,7 @@ type host struct {
 	limits                map[string]int
 }
 
-var _ oneshot.Host = (*host)(nil)
+var _ oneshot.Run = (*host)(nil)
 
 func newHost(input Input) *host {
 	return &host{stdin: input.Stdin, progress: input.Progress, done: make(chan struct{}), limits: map[string]int{}}
@@ -34,11 +35,12 @@ func newHost(input Input) *host {
 
 func (*host) GetExtensions() map[component.ID]component.Component { return nil }
 
-func (h *host) Stdin() io.Reader {
-	if h.stdin == nil {
-		return nil
+func (h *host) Streams() iter.Seq2[string, io.Reader] {
+	return func(yield func(string, io.Reader) bool) {
+		if h.stdin != nil {
+			yield("", h)
+		}
 	}
-	return h
 }
 
 // Read reads standard input, which the receiver leaves out of its progress.
@@ -74,7 +76,7 @@ func (h *host) Problem(err error) {
 	h.problems = append(h.problems, err)
 }
 
-func (h *host) limitReached(limit string, times int64) {
+func (h *host) LimitReached(limit string, times int64) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	h.limits[limit] += int(times)

@@ -14,10 +14,12 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/processor"
 	"go.opentelemetry.io/collector/receiver"
+	metricnoop "go.opentelemetry.io/otel/metric/noop"
 	tracenoop "go.opentelemetry.io/otel/trace/noop"
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor"
 	"github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver"
@@ -42,8 +44,8 @@ type Input struct {
 
 // Output takes what the components produce. No two calls of Summary and Line overlap.
 type Output struct {
-	// Summary takes each summary, and reports whether it should become spans.
-	Summary func(*summary.Summary) bool
+	// Summary takes each summary with its record, and reports whether it should become spans.
+	Summary func(*summary.Summary, pcommon.Resource, plog.LogRecord) bool
 	// Line takes each kept record, which is valid only during the call.
 	Line func(pcommon.Resource, plog.LogRecord)
 	// Spans takes the connector's spans. If it is nil, the connector does not run.
@@ -64,11 +66,11 @@ type Result struct {
 func Run(ctx context.Context, input Input, output Output) (Result, error) {
 	host := newHost(input)
 	include := host.resolve(input.Paths)
-	components, err := build(ctx, input, include, output, limitMeters{reached: host.limitReached})
+	components, err := build(ctx, input, include, output, host)
 	if err != nil {
 		return Result{}, err
 	}
-	if len(include) == 0 && host.Stdin() == nil {
+	if len(include) == 0 && input.Stdin == nil {
 		return host.result(), nil
 	}
 	for _, part := range slices.Backward(components) {
@@ -87,17 +89,17 @@ func Run(ctx context.Context, input Input, output Output) (Result, error) {
 }
 
 // build returns the components in the order of flow.
-func build(ctx context.Context, input Input, include []string, output Output, meters limitMeters) ([]component.Component, error) {
+func build(ctx context.Context, input Input, include []string, output Output, once oneshot.Run) ([]component.Component, error) {
 	telemetry := component.TelemetrySettings{
 		Logger:         zap.NewNop(),
-		MeterProvider:  meters,
+		MeterProvider:  metricnoop.NewMeterProvider(),
 		TracerProvider: tracenoop.NewTracerProvider(),
 		Resource:       pcommon.NewResource(),
 	}
 	var last []component.Component
 	end := &sink{output: output}
 	if output.Spans != nil {
-		factory := hudiconnector.NewFactory()
+		factory := hudiconnector.NewOneShotFactory(once)
 		config := factory.CreateDefaultConfig().(*hudiconnector.Config)
 		config.MaxInstants = maxInstants
 		settings := connector.Settings{ID: component.NewID(factory.Type()), TelemetrySettings: telemetry}
@@ -108,12 +110,12 @@ func build(ctx context.Context, input Input, include []string, output Output, me
 		end.connector, last = spans, []component.Component{spans}
 	}
 
-	receivers := sparklogreceiver.NewFactory()
+	receivers := sparklogreceiver.NewOneShotFactory(once)
 	reading := receivers.CreateDefaultConfig().(*sparklogreceiver.Config)
 	reading.Include, reading.Timezone, reading.Pattern = include, input.Timezone, input.Pattern
 	reading.Exclude = append(reading.Exclude, "/**/*.html") // an earlier report may lie among the logs
 
-	processors := hudiprocessor.NewFactory()
+	processors := hudiprocessor.NewOneShotFactory(once)
 	tracking := processors.CreateDefaultConfig().(*hudiprocessor.Config)
 	tracking.Timezone, tracking.MaxSources = input.Timezone, reading.MaxSources
 

@@ -62,7 +62,7 @@ func (s *sink) consumeResource(resource plog.ResourceLogs) (plog.LogRecordSlice,
 			if err != nil {
 				return wanted, err
 			}
-			if s.output.Summary(parsed) && s.connector != nil {
+			if s.output.Summary(parsed, resource.Resource(), record) && s.connector != nil {
 				record.CopyTo(wanted.AppendEmpty())
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/advice"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -14,8 +16,9 @@ type Builder struct {
 	// KeepStacks keeps the stack traces, which can outweigh all the rest.
 	KeepStacks bool
 
-	byInstant map[string][]*summary.Summary
-	failures  []*summary.Summary
+	byInstant map[string][]mention
+	failures  []mention
+	listings  []Listing
 	reads     []Read
 	layouts   map[layoutKey]Layout
 	statuses  map[statusKey]*Status
@@ -32,7 +35,7 @@ type statusKey struct {
 // NewBuilder returns a Builder that has seen nothing.
 func NewBuilder() *Builder {
 	return &Builder{
-		byInstant: map[string][]*summary.Summary{},
+		byInstant: map[string][]mention{},
 		layouts:   map[layoutKey]Layout{},
 		statuses:  map[statusKey]*Status{},
 	}
@@ -47,12 +50,13 @@ func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 		dropStacks(s)
 	}
 	switch s.Kind {
-	case summary.KindEnded, summary.KindRolledBack, summary.KindAfterCommit, summary.KindFiles:
-		if trim(s) {
-			b.byInstant[s.Ref.Time] = append(b.byInstant[s.Ref.Time], s)
+	case summary.KindEnded, summary.KindRolledBack, summary.KindAfterCommit, summary.KindFiles, summary.KindNamed, summary.KindOpen:
+		// In a log every instant ends, at the latest with the input.
+		if trim(s) && (s.Kind != summary.KindOpen || s.Witness == summary.FromTable) {
+			b.byInstant[s.Ref.Time] = append(b.byInstant[s.Ref.Time], mention{s, origin})
 		}
 	case summary.KindFailure:
-		b.failures = append(b.failures, s)
+		b.failures = append(b.failures, mention{s, origin})
 	case summary.KindRead:
 		b.reads = append(b.reads, Read{
 			Table: tableOf(s), QueryType: s.Read.QueryType, Inferred: s.Read.Inferred, Slices: s.Read.Slices, Time: s.Time,
@@ -66,25 +70,30 @@ func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 		b.addStatus(s)
 	case summary.KindApplicationEnded, summary.KindError, summary.KindBlind:
 		b.logs.add(s, origin)
-	case summary.KindOpen, summary.KindNamed, summary.KindListing: // every instant ends, at the latest with its input
+	case summary.KindListing:
+		b.listings = append(b.listings, Listing{Table: tableOf(s), Metadata: s.Ref.Metadata, Listing: *s.Listing, Time: s.Time})
 	}
 }
 
+// dropStacks keeps of each stack trace the lines that name an exception, which tell its kind.
 func dropStacks(s *summary.Summary) {
-	if s.Instant != nil {
-		if s.Instant.Cause != nil {
-			s.Instant.Cause.Stack = ""
+	drop := func(cause *summary.Cause) {
+		if cause != nil {
+			cause.Stack = advice.Headlines(cause.Stack)
 		}
+	}
+	if s.Instant != nil {
+		drop(s.Instant.Cause)
 		for i := range s.Instant.Errors {
-			s.Instant.Errors[i].Stack = ""
+			drop(&s.Instant.Errors[i])
 		}
 	}
 	if s.Failure != nil {
-		s.Failure.Cause.Stack = ""
+		drop(&s.Failure.Cause)
 	}
 	if s.After != nil {
 		for _, step := range failedSteps(s.After) {
-			step.Cause.Stack = ""
+			drop(step.Cause)
 		}
 	}
 }
@@ -114,10 +123,10 @@ func tableOf(s *summary.Summary) Table {
 }
 
 func (b *Builder) addStatus(s *summary.Summary) {
-	if s.Ref.Table == "" {
+	if s.Ref.Table == "" && !s.Status.Idle {
 		return
 	}
-	key := statusKey{s.Ref.Table, s.Ref.Metadata}
+	key := statusKey{instant.TableKey(s.Ref.Table), s.Ref.Metadata}
 	status := b.statuses[key]
 	if status == nil {
 		status = &Status{Table: tableOf(s), Metadata: s.Ref.Metadata}
@@ -126,8 +135,8 @@ func (b *Builder) addStatus(s *summary.Summary) {
 	if s.Status.Idle && s.Time >= status.IdleUntil {
 		status.Idle, status.Checkpoint, status.IdleSince, status.IdleUntil = true, s.Status.Checkpoint, s.Status.IdleSince, s.Time
 	}
-	if count := s.Status.DeltaCommits; count != nil && s.Time >= status.deltaCommitsAt {
-		status.DeltaCommits, status.deltaCommitsAt = *count, s.Time
+	if s.Status.Move != nil {
+		status.DeltaCommits, _ = status.backlog.Merge(s.Status)
 	}
 	if merged := s.Status.Merged; len(merged) > 0 && s.Time >= status.mergedAt {
 		status.Merged, status.mergedAt = merged[len(merged)-1], s.Time
@@ -147,18 +156,20 @@ func (b *Builder) Report() *Report {
 		Statuses: sorted(slices.Collect(maps.Values(b.statuses)), func(x, y *Status) int {
 			return cmp.Or(cmp.Compare(x.Path, y.Path), compareBools(x.Metadata, y.Metadata))
 		}),
+		Listings: b.listings,
 		Findings: []Finding{},
 		Problems: []string{},
 	}
+	var groups []*group
 	for _, time := range slices.Sorted(maps.Keys(b.byInstant)) {
-		groups := groupMentions(b.byInstant[time])
-		delete(b.byInstant, time)
-		if len(groups) == 0 {
+		before := len(groups)
+		if groups = append(groups, groupMentions(b.byInstant[time])...); len(groups) == before {
 			report.FilesWithoutDriver++
 		}
-		report.Instants = append(report.Instants, mergeGroups(groups)...)
+		delete(b.byInstant, time)
 	}
-	report.Failures = placeFailures(b.failures, report.Instants)
+	report.Failures = placeFailures(b.failures, groups)
+	report.Instants = append(report.Instants, mergeGroups(groups)...)
 	b.logs.fill(report)
 	linkRecoveries(report.Instants)
 	markFirstWrites(report.Instants)

@@ -5,39 +5,33 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 // placeFailures gives each failure to the instant that it names, as when PySpark prints to stdout
-// and logs to stderr, and returns the rest. The instants are in order of time.
-func placeFailures(failures []*summary.Summary, instants []*Instant) []Failure {
-	// One failure in two files of a process differs only by its source.
-	type identity struct {
-		ref    summary.Ref
-		cause  summary.Cause
-		serial int64
-	}
-	seen := map[identity]bool{}
+// and logs to stderr, and returns the rest. The groups are in order of time.
+func placeFailures(failures []mention, groups []*group) []Failure {
+	seen := map[string]bool{}
 	rest := []Failure{}
-	for _, s := range sorted(failures, byTime) {
-		id := identity{s.Ref, s.Failure.Cause, s.Serial}
-		id.cause.Stack = ""
-		if seen[id] {
+	for _, m := range sorted(failures, byTime) {
+		incident := reconcile.Incident(m.Summary)
+		if seen[incident] {
 			continue
 		}
-		seen[id] = true
-		if instant := namedBy(s.Ref, instants); instant != nil {
-			instant.addFailure(s.Failure)
+		seen[incident] = true
+		if owner := namedBy(m.Ref, groups); owner != nil {
+			owner.mentions = append(owner.mentions, m)
 			continue
 		}
-		trace := s.TraceID()
+		trace := m.TraceID()
 		failure := Failure{
-			Table: tableOf(s), Instant: s.Ref.Time, Operation: s.Failure.Operation, BatchID: s.Failure.BatchID,
-			AfterCommit: s.Failure.AfterCommit, Cause: causeOf(&s.Failure.Cause), TraceID: hex.EncodeToString(trace[:]),
-			Links: s.Failure.Links, Step: s.Failure.Step, MayHaveLanded: s.Failure.MayHaveLanded,
+			Table: tableOf(m.Summary), Instant: m.Ref.Time, Operation: m.Failure.Operation, BatchID: m.Failure.BatchID,
+			AfterCommit: m.Failure.AfterCommit, Cause: causeOf(&m.Failure.Cause), TraceID: hex.EncodeToString(trace[:]),
+			Links: m.Failure.Links, Step: m.Failure.Step, MayHaveLanded: m.Failure.MayHaveLanded, Origin: m.origin,
 		}
-		if s.Time > 0 {
-			failure.Time = s.Time.Time()
+		if m.Time > 0 {
+			failure.Time = m.Time.Time()
 		}
 		rest = append(rest, failure)
 	}
@@ -45,23 +39,14 @@ func placeFailures(failures []*summary.Summary, instants []*Instant) []Failure {
 }
 
 // namedBy returns the one data instant that a failure can mean, or nil.
-func namedBy(ref summary.Ref, instants []*Instant) *Instant {
-	first, _ := slices.BinarySearchFunc(instants, ref.Time, func(i *Instant, time string) int { return cmp.Compare(i.Time, time) })
-	var named *Instant
-	for _, instant := range instants[first:] {
-		if instant.Time != ref.Time {
-			break
-		}
-		otherTable := ref.Table != "" && instant.Path != "" && ref.Table != instant.Path
-		if instant.Metadata || instant.Action == summary.Savepoint || otherTable {
-			continue
-		}
-		if named != nil {
-			return nil
-		}
-		named = instant
+func namedBy(ref summary.Ref, groups []*group) *group {
+	byTime := func(g *group, time string) int { return cmp.Compare(g.ref.Time, time) }
+	first, _ := slices.BinarySearchFunc(groups, ref.Time, byTime)
+	end := first
+	for end < len(groups) && groups[end].ref.Time == ref.Time {
+		end++
 	}
-	return named
+	return ownerOf(ref, groups[first:end])
 }
 
 func (i *Instant) addFailure(failure *summary.Failure) {
@@ -74,7 +59,10 @@ func (i *Instant) addFailure(failure *summary.Failure) {
 		if len(i.AfterCommit) == 0 {
 			i.AfterCommit = []AfterFailure{{Step: summary.StepAfterCommit, Cause: cause}}
 		}
+	case failure.MayHaveLanded && i.Outcome == summary.Unknown:
+		i.Closure = summary.CommitInterrupted
+		fallthrough
 	default:
-		i.Outcome, i.Expected, i.Cause = summary.Failed, false, cmp.Or(i.Cause, cause)
+		i.Expected, i.Cause = false, cmp.Or(i.Cause, cause)
 	}
 }

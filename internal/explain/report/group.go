@@ -4,38 +4,50 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
+
+// mention is a summary, and whose log it came from.
+type mention struct {
+	*summary.Summary
+	origin Origin
+}
 
 // group holds the summaries that are about one instant of one table, in order of time.
 type group struct {
 	// ref has the action that the instant completes as.
 	ref      summary.Ref
-	mentions []*summary.Summary
+	mentions []mention
+	// inferred is set when one of them is a failure that named no instant.
+	inferred bool
 }
 
 // groupMentions sorts out the summaries of one instant time, which two tables can share, and so do
 // a commit, its savepoint and its metadata commit. A summary that lacks the table or the action
 // joins the one group that it could belong to. With several, it is not guessed.
-func groupMentions(mentions []*summary.Summary) []*group {
-	slices.SortStableFunc(mentions, func(x, y *summary.Summary) int {
-		return cmp.Or(cmp.Compare(vagueness(x), vagueness(y)), byTime(x, y))
+func groupMentions(mentions []mention) []*group {
+	slices.SortStableFunc(mentions, func(x, y mention) int {
+		return cmp.Or(cmp.Compare(vagueness(x), vagueness(y)), cmp.Compare(x.Witness, y.Witness), byTime(x, y))
 	})
 	var groups []*group
-	for _, mention := range mentions {
-		ref := summary.Ref{
-			Table: mention.Ref.Table, Metadata: mention.Ref.Metadata, Time: mention.Ref.Time, Action: mention.Ref.Action.CompletesAs(),
+	var files []mention
+	for _, m := range mentions {
+		if m.Kind == summary.KindFiles {
+			files = append(files, m)
+			continue
 		}
+		ref := summary.Ref{Table: m.Ref.Table, Metadata: m.Ref.Metadata, Time: m.Ref.Time, Action: m.Ref.Action.CompletesAs()}
 		owner := ownerOf(ref, groups)
 		if owner == nil {
-			if mention.Kind == summary.KindFiles {
-				continue // an executor's files say nothing of the outcome
-			}
 			owner = &group{ref: ref}
 			groups = append(groups, owner)
 		}
-		owner.mentions = append(owner.mentions, mention)
+		owner.ref.Table, owner.ref.Action = cmp.Or(owner.ref.Table, ref.Table), cmp.Or(owner.ref.Action, ref.Action)
+		owner.mentions = append(owner.mentions, m)
 	}
+	placeFiles(files, groups)
 	for _, g := range groups {
 		slices.SortStableFunc(g.mentions, byTime)
 	}
@@ -46,34 +58,47 @@ func groupMentions(mentions []*summary.Summary) []*group {
 	return groups
 }
 
-// vagueness puts the summaries that can found a group before those that can only join one.
-func vagueness(s *summary.Summary) int {
-	switch {
-	case s.Kind == summary.KindFiles:
-		return 3
-	case s.Ref.Table == "" && s.Ref.Action == "":
-		return 2
-	case s.Ref.Table == "" || s.Ref.Action == "":
-		return 1
-	default:
-		return 0
+func placeFiles(files []mention, groups []*group) {
+	var writers []reconcile.Writer
+	var groupOf []*group
+	for _, g := range groups {
+		for _, m := range g.mentions {
+			if reconcile.WritesFiles(m.Summary) {
+				writers = append(writers, reconcile.Writer{Name: reconcile.NameOf(m.Summary), Application: m.origin.Application, Start: m.Instant.Start})
+				groupOf = append(groupOf, g)
+			}
+		}
+	}
+	for _, m := range files {
+		executor := reconcile.Executor{Table: m.Ref.Table, Application: m.origin.Application}
+		if i := executor.Owner(writers, m.Time); i >= 0 && !m.Ref.Metadata {
+			groupOf[i].mentions = append(groupOf[i].mentions, m)
+		}
 	}
 }
 
-func byTime(x, y *summary.Summary) int {
+// vagueness puts the summaries that name most before those that are likely to join them.
+func vagueness(m mention) (missing int) {
+	if m.Ref.Table == "" {
+		missing++
+	}
+	if m.Ref.Action == "" {
+		missing++
+	}
+	return missing
+}
+
+func byTime(x, y mention) int {
 	return cmp.Or(cmp.Compare(x.Time, y.Time), cmp.Compare(x.Source, y.Source), cmp.Compare(x.Serial, y.Serial))
 }
 
 func ownerOf(ref summary.Ref, groups []*group) *group {
 	var candidates []*group
 	for _, g := range groups {
-		if g.ref == ref {
+		if instant.KeyOf(g.ref) == instant.KeyOf(ref) {
 			return g
 		}
-		sameTable := ref.Table == "" || ref.Table == g.ref.Table
-		// A savepoint borrows its commit's time, and a line that means the savepoint says so.
-		sameAction := ref.Action == g.ref.Action || ref.Action == "" && g.ref.Action != summary.Savepoint
-		if sameTable && sameAction && ref.Metadata == g.ref.Metadata {
+		if instant.MayBeSame(g.ref, ref) {
 			candidates = append(candidates, g)
 		}
 	}

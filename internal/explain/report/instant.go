@@ -67,6 +67,8 @@ type Instant struct {
 
 	Start, End summary.Millis `json:"-"`
 	Attempts   int            `json:"-"`
+	// Failures counts the attempts that failed.
+	Failures int `json:"-"`
 	// Undone is set when the instant completed, and a restore or rollback then removed it.
 	Undone bool `json:"-"`
 	// PendingAgain is set when a rollback left the instant's plan to be run again.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -45,7 +46,8 @@ type Blind struct {
 
 // logNews gathers what is about a whole log, and not about an instant.
 type logNews struct {
-	ends []ApplicationEnd
+	// ends are by reconcile.Incident.
+	ends map[string]ApplicationEnd
 	// errors holds each source's last count of each error.
 	errors map[errorKey]LoggedError
 	blind  map[blindKey]Blind
@@ -60,15 +62,16 @@ type blindKey struct {
 
 func (n *logNews) add(s *summary.Summary, origin Origin) {
 	if n.errors == nil {
+		n.ends = map[string]ApplicationEnd{}
 		n.errors, n.blind = map[errorKey]LoggedError{}, map[blindKey]Blind{}
 	}
 	switch {
 	case s.Application != nil:
 		end, trace := s.Application, s.TraceID()
-		n.ends = append(n.ends, ApplicationEnd{
+		n.ends[reconcile.Incident(s)] = ApplicationEnd{
 			Origin: origin, Reason: end.Reason, Cause: causeOf(&end.Cause), AfterCommit: end.AfterCommit, Tables: end.Tables,
 			TraceID: hex.EncodeToString(trace[:]), Time: s.Time,
-		})
+		}
 	case s.Error != nil:
 		cause := causeOf(&s.Error.Cause)
 		key := errorKey{s.Error.Cause.Type, s.Error.Cause.Message, s.Source}
@@ -86,7 +89,7 @@ func (n *logNews) add(s *summary.Summary, origin Origin) {
 
 // fill completes a report that has its instants and failures.
 func (n *logNews) fill(report *Report) {
-	report.Applications = slices.SortedFunc(slices.Values(n.ends), func(x, y ApplicationEnd) int {
+	report.Applications = slices.SortedFunc(maps.Values(n.ends), func(x, y ApplicationEnd) int {
 		return cmp.Or(cmp.Compare(x.Time, y.Time), cmp.Compare(x.TraceID, y.TraceID))
 	})
 	report.Blind = slices.SortedFunc(maps.Values(n.blind), func(x, y Blind) int {

@@ -5,73 +5,113 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 var states = []summary.State{summary.StateRequested, summary.StateInflight, summary.StateCompleted}
 
-// mergeGroups returns the instants of one instant time.
+// mergeGroups returns an instant for each group. The groups are in order of time.
 func mergeGroups(groups []*group) []*Instant {
-	var instants []*Instant
-	for _, g := range groups {
-		instants = append(instants, g.merge())
+	instants := make([]*Instant, len(groups))
+	landedMetadata := map[summary.Ref]bool{}
+	for n, g := range groups {
+		i := g.merge()
+		instants[n], g.mentions = i, nil
+		if i.Metadata && i.Action.IsWrite() && i.Outcome == summary.Completed && i.InLog {
+			landedMetadata[summary.Ref{Table: i.Path, Time: i.Time}] = true
+		}
 	}
-	for _, data := range instants {
-		data.MetadataLanded = !data.Metadata && slices.ContainsFunc(instants, func(i *Instant) bool {
-			return i.Metadata && i.Path == data.Path && i.Action.IsWrite() && i.Outcome == summary.Completed
-		})
+	for _, i := range instants {
+		i.MetadataLanded = !i.Metadata && landedMetadata[summary.Ref{Table: i.Path, Time: i.Time}]
 	}
 	return instants
 }
 
-func (g *group) merge() *Instant {
-	trace := g.ref.TraceID(g.mentions[0].Source)
-	instant := &Instant{
-		Metadata: g.ref.Metadata, Time: g.ref.Time, Action: g.ref.Action,
-		Outcome: summary.Unknown, TraceID: hex.EncodeToString(trace[:]),
+// judge returns the verdict, and the summary that decided it.
+func (g *group) judge() (reconcile.Verdict, mention) {
+	witnesses := slices.DeleteFunc(slices.Clone(g.mentions), func(m mention) bool { return m.After != nil || m.Files != nil })
+	claims := make([]reconcile.Claim, len(witnesses))
+	for n, m := range witnesses {
+		claims[n] = reconcile.ClaimOf(m.Summary)
 	}
-	var decisive *summary.Instant
+	verdict := reconcile.Judge(claims)
+	if verdict.By < 0 {
+		return verdict, g.mentions[0]
+	}
+	return verdict, witnesses[verdict.By]
+}
+
+func (g *group) merge() *Instant {
+	verdict, decided := g.judge()
+	instant := &Instant{
+		Metadata: g.ref.Metadata, Time: g.ref.Time, Action: g.ref.Action, Inferred: g.inferred,
+		Outcome: verdict.Outcome, Disputed: verdict.Disputed, Failures: verdict.Failures, Origin: decided.origin,
+	}
+	if why := decided.Evidence; why != nil {
+		instant.Evidence = &Evidence{Reason: why.Reason, Line: why.Line, File: decided.origin.File, Offset: why.Offset, Time: why.Time}
+	}
+	var shown *mention
 	attempts := map[summary.Millis]bool{}
 	executors := summary.Files{ByPartition: map[string]int{}}
-	for _, mention := range g.mentions {
-		instant.identify(mention)
-		if mention.Outcome().Beats(instant.Outcome) {
-			instant.Outcome = mention.Outcome()
-		}
+	for _, m := range g.mentions {
+		instant.identify(m.Summary)
 		switch {
-		case mention.Instant != nil:
-			attempts[mention.Ref.Attempt] = true
-			instant.sources = append(instant.sources, mention.Source)
-			instant.addAttempt(mention.Instant)
-			if decisive == nil || saysMore(mention.Instant, decisive) {
-				decisive = mention.Instant
+		case m.Instant != nil && m.Witness == summary.FromLog:
+			attempts[m.Ref.Attempt] = true
+			instant.sources = append(instant.sources, m.Source)
+			instant.addAttempt(m.Instant)
+			if shown == nil || saysMore(m.Instant, shown.Instant) {
+				shown = &m
 			}
-		case mention.After != nil:
-			instant.addAfterFailures(mention.After)
-		case mention.Files != nil:
-			executors.Count += mention.Files.Count
-			for partition, count := range mention.Files.ByPartition {
+		case m.After != nil:
+			instant.addAfterFailures(m.After)
+		case m.Files != nil:
+			executors.Count += m.Files.Count
+			for partition, count := range m.Files.ByPartition {
 				executors.ByPartition[partition] += count
 			}
 		}
 	}
-	instant.Attempts = len(attempts)
-	if decisive != nil {
-		instant.takeVerdictFrom(decisive)
+	instant.Attempts, instant.InLog = len(attempts), shown != nil
+	if shown != nil {
+		instant.takeVerdictFrom(shown.Instant)
+		instant.Origin = shown.origin
+	} else {
+		shown = &decided
+	}
+	// The trace is the one that has the attempt's span, whose log may spell the table in its own way.
+	trace := shown.TraceID()
+	instant.TraceID = hex.EncodeToString(trace[:])
+	if shown.Ref.Table != "" {
+		instant.Table = tableOf(shown.Summary)
 	}
 	instant.addExecutorsFiles(&executors)
-	for _, mention := range g.mentions {
-		if mention.Rollback != nil {
-			instant.addRollback(mention.Ref, mention.Rollback)
-		}
+	for _, m := range g.mentions {
+		instant.addHearsay(m)
 	}
 	if instant.Outcome == summary.Completed {
-		instant.State, instant.DiedIn = summary.StateCompleted, ""
+		instant.State, instant.DiedIn, instant.Closure = summary.StateCompleted, "", ""
 		if !instant.Action.IsService() {
 			instant.Cause = nil
 		}
 	}
 	return instant
+}
+
+// addHearsay takes what a summary says that is not from the attempt's own log.
+func (i *Instant) addHearsay(m mention) {
+	switch {
+	case m.Rollback != nil:
+		i.addRollback(m.Ref, m.Rollback)
+	case m.Failure != nil:
+		i.addFailure(m.Failure)
+	case m.Named != nil:
+		i.Cause = cmp.Or(i.Cause, causeOf(m.Named.Cause))
+		if !i.InLog && i.Start == 0 {
+			i.NamedBy, i.State, i.Start, i.End = m.Named.By, m.Named.State, m.Time, m.Time
+		}
+	}
 }
 
 func (i *Instant) identify(mention *summary.Summary) {
@@ -165,6 +205,9 @@ func (i *Instant) addExecutorsFiles(files *summary.Files) {
 
 func (i *Instant) addRollback(target summary.Ref, rollback *summary.Rollback) {
 	i.RolledBackBy = rollback.By.Time
+	if rollback.EmptySkipped && i.Outcome == summary.Unknown {
+		i.Closure, i.Expected = summary.EmptySkipped, true
+	}
 	if i.Start == 0 {
 		i.Start, i.End = rollback.Start, rollback.Start // only the rollback's log mentions it
 	}

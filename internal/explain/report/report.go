@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/advice"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -67,7 +69,7 @@ func causeOf(cause *summary.Cause) *Cause {
 	if cause == nil || cause.Type == "" && cause.Message == "" {
 		return nil
 	}
-	return &Cause{Type: cause.Type, Message: cause.Message, Context: cause.Context, Stack: cause.Stack, Count: max(1, cause.Count)}
+	return &Cause{Type: cause.Type, Message: cause.Message, Context: cause.Context, Kind: advice.Kind(cause), Stack: cause.Stack, Count: max(1, cause.Count)}
 }
 
 // String is the cause as Java prints it.
@@ -138,7 +140,8 @@ type Status struct {
 	Checkpoint           string
 	IdleSince, IdleUntil summary.Millis
 
-	deltaCommitsAt, mergedAt summary.Millis
+	backlog  reconcile.Backlog
+	mergedAt summary.Millis
 }
 
 // Severity says whether a finding needs someone's attention.

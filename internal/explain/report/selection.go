@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -85,10 +86,11 @@ func share[T interface{ table() Table }](byPath map[string]*Section, items []T, 
 		if table.Path == "" {
 			table = Table{}
 		}
-		if byPath[table.Path] == nil {
-			byPath[table.Path] = &Section{Table: table}
+		key := instant.TableKey(table.Path)
+		if byPath[key] == nil {
+			byPath[key] = &Section{Table: table}
 		}
-		list := listOf(byPath[table.Path])
+		list := listOf(byPath[key])
 		*list = append(*list, item)
 	}
 }

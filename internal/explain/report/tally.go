@@ -16,6 +16,8 @@ type Tally struct {
 	// Completed includes the Undone ones.
 	Completed, Undone int
 	Expected          int
+	// Died counts the applications that died, and Errors the different errors that nothing owns.
+	Died, Errors int
 }
 
 // Tally counts the report's verdicts.
@@ -40,13 +42,17 @@ func (r *Report) Tally() Tally {
 	}
 	for _, failure := range r.Failures {
 		count(&tally.AfterCommit, failure.AfterCommit)
-		count(&tally.Failed, !failure.AfterCommit)
+		count(&tally.Unresolved, failure.MayHaveLanded)
+		count(&tally.Failed, !failure.AfterCommit && !failure.MayHaveLanded)
 	}
+	tally.Died, tally.Errors = len(r.Applications), len(r.Errors)
 	return tally
 }
 
-// WriteInTrouble reports whether a write failed or has no known end.
+// WriteInTrouble reports whether a write failed or has no known end, or an application died other
+// than of a step after a commit.
 func (r *Report) WriteInTrouble() bool {
 	return slices.ContainsFunc(r.Instants, func(i *Instant) bool { return i.IsJobsWork() && i.Troubled() }) ||
-		slices.ContainsFunc(r.Failures, func(f Failure) bool { return !f.AfterCommit })
+		slices.ContainsFunc(r.Failures, func(f Failure) bool { return !f.AfterCommit }) ||
+		slices.ContainsFunc(r.Applications, func(end ApplicationEnd) bool { return !end.AfterCommit })
 }

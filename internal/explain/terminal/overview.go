@@ -17,9 +17,32 @@ func Overview(w io.Writer, style Style, r *report.Report, all bool) error {
 	for _, section := range r.Sections() {
 		s.section(section, all)
 	}
+	s.logNews(r, all)
 	s.findings(r.Findings, all)
 	s.summary(r)
 	return s.out.Flush()
+}
+
+// mostErrors is how many of the errors that nothing owns are listed without --all.
+const mostErrors = 8
+
+func (s *screen) logNews(r *report.Report, all bool) {
+	if len(r.Errors) > 0 {
+		most := mostErrors
+		if all {
+			most = 0
+		}
+		s.paragraph(0, heading, "Other errors, which decide no instant's outcome")
+		s.remarks(2, phrase.OtherErrors(r.Errors, most), shortCause)
+		s.line()
+	}
+	if len(r.Applications) > 0 {
+		s.line(cell{heading, "Applications that died"})
+		for i := range r.Applications {
+			s.remarks(2, phrase.Death(&r.Applications[i], s.Zone), shortCause)
+		}
+		s.line()
+	}
 }
 
 func (s *screen) section(section *report.Section, all bool) {
@@ -55,6 +78,9 @@ func (s *screen) remarks(indent int, remarks []phrase.Remark, show func(*report.
 		s.paragraph(indent, remark.Tone, remark.Text)
 		if remark.Cause != nil {
 			s.paragraph(indent+2, phrase.Plain, show(remark.Cause))
+			if context := remark.Cause.Context; context != "" {
+				s.paragraph(indent+2, phrase.Quiet, "within "+phrase.Shorten(context, shortCauseBytes))
+			}
 		}
 	}
 }

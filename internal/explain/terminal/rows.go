@@ -94,7 +94,7 @@ func instantRow(i *report.Instant) row {
 	for _, phase := range i.Phases {
 		cells[firstPhaseColumn+slices.Index(phases, phase.Name)] = cell{phrase.Quiet, phrase.Duration(phase.DurationMS)}
 	}
-	if i.Files > 0 {
+	if i.Files > 0 || i.NoFiles {
 		cells[filesColumn].text = phrase.Number(i.Files)
 	}
 	return row{cells: cells, remarks: phrase.Remarks(i)}
@@ -106,6 +106,8 @@ func (s *screen) failureRow(f *report.Failure) row {
 	cells[actionColumn].text, cells[outcomeColumn] = "write", cell{phrase.Bad, "FAILED"}
 	if f.AfterCommit {
 		cells[actionColumn].text, cells[outcomeColumn] = summary.StepAfterCommit, cell{phrase.Caution, "error"}
+	} else if f.MayHaveLanded {
+		cells[outcomeColumn] = cell{phrase.Caution, "UNKNOWN"}
 	}
 	return row{cells: cells, remarks: phrase.FailureRemarks(f, s.Zone)}
 }
@@ -120,7 +122,7 @@ func metadataFact(section *report.Section) string {
 		}
 	}
 	var parts []string
-	for _, outcome := range []string{"failed", "unknown", "completed", "waiting", string(summary.Superseded), string(summary.Withdrawn)} {
+	for _, outcome := range []string{"failed", "unknown", "completed", "waiting", "skipped", string(summary.Superseded), string(summary.Withdrawn)} {
 		if counts[outcome] > 0 {
 			parts = append(parts, phrase.Number(counts[outcome])+" "+outcome)
 		}

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -68,12 +69,20 @@ func (s *screen) troubles(r *report.Report) {
 		if f.Table != (report.Table{}) {
 			what = s.nameOf(f.Table) + " " + what
 		}
-		if f.AfterCommit {
+		switch {
+		case f.AfterCommit:
 			afterCommit = append(afterCommit, trouble{what, why(f.Cause, nil)})
-		} else {
+		case f.MayHaveLanded:
+			unresolved = append(unresolved, trouble{what, why(f.Cause, nil)})
+		default:
 			failed = append(failed, trouble{what, why(f.Cause, f.Links)})
 		}
 	}
+	var died []trouble
+	for _, end := range r.Applications {
+		died = append(died, trouble{path.Base(phrase.Application(end.Origin)), why(end.Cause, nil)})
+	}
+	s.recall(cell{phrase.Bad, "died:"}, died)
 	s.recall(cell{phrase.Bad, "failed:"}, failed)
 	s.recall(cell{phrase.Caution, "unknown:"}, unresolved)
 	s.recall(cell{phrase.Caution, "error after:"}, afterCommit)

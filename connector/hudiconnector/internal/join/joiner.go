@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/attempt"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -41,9 +41,9 @@ type Match[T any] struct {
 }
 
 type report struct {
-	Claim claim          `json:"claim"`
-	Time  summary.Millis `json:"time"`
-	Files Files          `json:"files"`
+	Claim reconcile.Executor `json:"claim"`
+	Time  summary.Millis     `json:"time"`
+	Files Files              `json:"files"`
 }
 
 // instant holds all that shares one instant time.
@@ -56,7 +56,7 @@ type instant[T any] struct {
 // Joiner matches files to attempts, and keeps a T with each attempt for its caller.
 type Joiner[T any] struct {
 	settings Settings
-	instants *state.Table[instant[T]]
+	instants *statestore.Table[instant[T]]
 	// heard has the time of the last news of each instant that holds reports. It is not stored,
 	// so that after a restart every wait begins again.
 	heard   map[string]time.Time
@@ -64,9 +64,9 @@ type Joiner[T any] struct {
 }
 
 // New adds a joiner to a store that is not yet open.
-func New[T any](store *state.Store, settings Settings) *Joiner[T] {
+func New[T any](store *statestore.Store, settings Settings) *Joiner[T] {
 	j := &Joiner[T]{settings: settings, heard: map[string]time.Time{}}
-	j.instants = state.NewTable(store, "join", settings.MaxInstants, func(key string, in *instant[T]) {
+	j.instants = statestore.NewTable(store, "join", settings.MaxInstants, func(key string, in *instant[T]) {
 		j.match(in)
 		if len(in.Reports) > 0 {
 			settings.Reached(limit.Instants)
@@ -88,12 +88,12 @@ func (j *Joiner[T]) Len() int { return j.instants.Len() }
 
 // AddAttempt takes a summary of an instant that is open or has ended.
 func (j *Joiner[T]) AddAttempt(s *summary.Summary, application string, detail T, now time.Time) {
-	if !writesFiles(s) {
+	if !reconcile.WritesFiles(s) {
 		return
 	}
 	target := Target[T]{
-		Name: attempt.NameOf(s), Application: application,
-		Start: s.Instant.Start, Open: s.Kind == summary.KindOpen, Detail: detail,
+		Writer: reconcile.Writer{Name: reconcile.NameOf(s), Application: application, Start: s.Instant.Start},
+		Open:   s.Kind == summary.KindOpen, Detail: detail,
 	}
 	in := j.instants.Edit(s.Ref.Time)
 	same := func(t Target[T]) bool {
@@ -116,7 +116,7 @@ func (j *Joiner[T]) AddFiles(s *summary.Summary, application string, writer []by
 		j.settings.Unjoined(s.Files.Count)
 		return
 	}
-	c := claim{Table: s.Ref.Table, Application: application}
+	c := reconcile.Executor{Table: s.Ref.Table, Application: application}
 	in := j.instants.Edit(s.Ref.Time)
 	i := slices.IndexFunc(in.Reports, func(r report) bool { return r.Claim == c })
 	if i < 0 {
@@ -184,7 +184,7 @@ func (j *Joiner[T]) match(in *instant[T]) bool {
 			continue
 		}
 		in.Reports = slices.DeleteFunc(in.Reports, func(r report) bool {
-			owned := owner(in.Targets, r.Claim, r.Time) == target
+			owned := owner(in.Targets, r) == target
 			if owned {
 				j.add(&files, r.Files)
 			}

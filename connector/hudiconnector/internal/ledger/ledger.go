@@ -1,15 +1,14 @@
-// Package ledger reconciles what several sources say about an instant, to the same result in any
-// order: whether it is still open, and how many times it failed.
+// Package ledger stores the claims about recent instants, and tells what each new one changes.
 package ledger
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/attempt"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -27,12 +26,26 @@ type Settings struct {
 
 // Attempt is an attempt, and what the ledger's caller keeps with it.
 type Attempt[T any] struct {
-	attempt.Name
+	reconcile.Name
 	Detail T `json:"detail"`
 }
 
 func attemptOf[T any](s *summary.Summary, detail T) Attempt[T] {
-	return Attempt[T]{Name: attempt.NameOf(s), Detail: detail}
+	return Attempt[T]{Name: reconcile.NameOf(s), Detail: detail}
+}
+
+// end is a claim, and what the ledger's caller keeps with it.
+type end[T any] struct {
+	reconcile.Claim
+	Detail T `json:"detail"`
+}
+
+func claimsOf[T any](ends []end[T]) []reconcile.Claim {
+	claims := make([]reconcile.Claim, len(ends))
+	for i := range ends {
+		claims[i] = ends[i].Claim
+	}
+	return claims
 }
 
 // Open is an attempt that has not ended.
@@ -48,8 +61,17 @@ type Open[T any] struct {
 }
 
 // News is what an end shows that none before it did.
-type News struct {
+type News[T any] struct {
 	Failure, Conflict bool
+	// Completion and Rollback are set unless the other witness has told of it.
+	Completion, Rollback bool
+	// Disputed is set when the table has just overruled a log that gave this outcome.
+	Disputed summary.Outcome
+	// Other is the end that the other witness gave the attempt before, if it did.
+	Other *Attempt[T]
+	// Unexplained is an attempt that ended as unknown, and Explanation the error in another log
+	// that has just made it a failure.
+	Unexplained, Explanation *Attempt[T]
 	// Repeated is set instead of Failure when the end tells of a failure that was known.
 	Repeated bool
 }
@@ -57,20 +79,21 @@ type News struct {
 // Ledger holds attempts by instant time.
 type Ledger[T any] struct {
 	settings Settings
-	open     *state.Table[[]Open[T]]
+	open     *statestore.Table[[]Open[T]]
 	// Completions are many, and matter only until the summaries that they overtook have come.
 	// The other ends are few, and their rollback may be days away, so they are kept apart.
-	completed, unfinished *state.Table[[]end[T]]
+	completed, unfinished *statestore.Table[[]end[T]]
 }
 
 // New adds a ledger to a store that is not yet open.
-func New[T any](store *state.Store, settings Settings) *Ledger[T] {
+func New[T any](store *statestore.Store, settings Settings) *Ledger[T] {
 	return &Ledger[T]{
 		settings:  settings,
-		open:      state.NewTable(store, "open", settings.MaxInstants, func(string, *[]Open[T]) { settings.Reached(limit.OpenInstants) }),
-		completed: state.NewTable(store, "completed", maxCompleted, func(string, *[]end[T]) {}),
-		unfinished: state.NewTable(store, "unfinished", settings.MaxInstants, func(_ string, ends *[]end[T]) {
-			if failures(*ends) > count(*ends, summary.KindRolledBack) {
+		open:      statestore.NewTable(store, "open", settings.MaxInstants, func(string, *[]Open[T]) { settings.Reached(limit.OpenInstants) }),
+		completed: statestore.NewTable(store, "completed", maxCompleted, func(string, *[]end[T]) {}),
+		unfinished: statestore.NewTable(store, "unfinished", settings.MaxInstants, func(_ string, ends *[]end[T]) {
+			rolledBack := slices.ContainsFunc(*ends, func(e end[T]) bool { return e.Kind == summary.KindRolledBack })
+			if reconcile.Judge(claimsOf(*ends)).Failures > 0 && !rolledBack {
 				settings.Reached(limit.FailedInstants)
 			}
 		}),
@@ -83,7 +106,7 @@ func (l *Ledger[T]) Len() (open, unfinished int) { return l.open.Len(), l.unfini
 // Open takes a summary of an open instant.
 func (l *Ledger[T]) Open(s *summary.Summary, detail T, now time.Time) {
 	open := Open[T]{Attempt: attemptOf(s, detail), Waiting: s.Instant.Waiting, Last: s.Instant.End, Since: now, Heard: now}
-	if slices.ContainsFunc(l.ends(open.Name), func(e end[T]) bool { return e.closes(&open) }) {
+	if slices.ContainsFunc(l.ends(open.Name), func(e end[T]) bool { return e.Closes(open.Name, open.Last) }) {
 		return
 	}
 	if start := s.Instant.Start; start > 0 && start < s.Time {
@@ -115,35 +138,56 @@ func (l *Ledger[T]) StillOpen(now time.Time) []Open[T] {
 	return open
 }
 
-// End takes a summary of an attempt's end, a rollback's notice, or a failure that names an instant.
-func (l *Ledger[T]) End(s *summary.Summary, detail T) News {
-	e := endOf(s, detail)
-	l.close(s.Ref.Time, func(o Open[T]) bool { return e.closes(&o) })
+// End takes a summary that reconcile.ClaimOf reads.
+func (l *Ledger[T]) End(s *summary.Summary, detail T) News[T] {
+	e := end[T]{reconcile.ClaimOf(s), detail}
+	l.close(s.Ref.Time, func(o Open[T]) bool { return e.Closes(o.Name, o.Last) })
 	before := l.ends(e.Name)
 	table := l.unfinished
 	if e.Outcome == summary.Completed {
 		table = l.completed
 	}
 	ends := table.Edit(s.Ref.Time)
+	// A table repeats that an instant is pending, and only the last time counts.
+	*ends = slices.DeleteFunc(*ends, func(old end[T]) bool { return old.Kind == summary.KindOpen && old.SameInstant(e.Name) })
 	*ends = appendWithin(*ends, e, l.settings.Reached)
-	had, has := failures(before), failures(append(before, e))
-	return News{
-		Failure:  e.Outcome == summary.Failed && has > had,
-		Repeated: e.Outcome == summary.Failed && has == had && has > 0,
-		Conflict: e.Conflict && !slices.ContainsFunc(before, func(e end[T]) bool { return e.Conflict }),
-	}
+	return newsOf(before, e)
 }
 
-// Find completes the name in a summary that lacks its table, if one table alone has that instant.
+func newsOf[T any](before []end[T], e end[T]) (news News[T]) {
+	all := append(slices.Clone(before), e)
+	was, is := reconcile.Judge(claimsOf(before)), reconcile.Judge(claimsOf(all))
+	news.Failure, news.Conflict = is.Failures > was.Failures, is.Conflict && !was.Conflict
+	news.Repeated = e.Outcome == summary.Failed && !news.Failure && is.Failures > 0
+	news.Completion, news.Rollback = e.Outcome == summary.Completed, e.Kind == summary.KindRolledBack
+	if is.Disputed != was.Disputed {
+		news.Disputed = is.Disputed
+	}
+	for _, old := range before {
+		if old.Witness != e.Witness && old.Kind == e.Kind && e.Kind == summary.KindEnded {
+			news.Other, news.Completion = old.attempt(), news.Completion && old.Outcome != summary.Completed
+		}
+		news.Rollback = news.Rollback && (old.Witness == e.Witness || old.Kind != e.Kind)
+	}
+	unknown := slices.IndexFunc(all, func(e end[T]) bool { return e.Kind == summary.KindEnded && e.Outcome == summary.Unknown })
+	if by := all[is.By]; unknown >= 0 && is.Outcome == summary.Failed && by.Kind == summary.KindFailure {
+		news.Unexplained, news.Explanation = all[unknown].attempt(), by.attempt()
+	}
+	return news
+}
+
+func (e *end[T]) attempt() *Attempt[T] { return &Attempt[T]{e.Name, e.Detail} }
+
+// Find returns what was first heard of a summary's instant, if one table alone has that instant.
 func (l *Ledger[T]) Find(s *summary.Summary) (Attempt[T], bool) {
 	// An instant that is no date, such as a metadata table's first, is also that of tables unseen.
-	if strings.HasPrefix(s.Ref.Time, "0") {
+	if instant.IsPlaceholder(s.Ref.Time) {
 		return Attempt[T]{}, false
 	}
-	name := attempt.NameOf(s)
+	name := reconcile.NameOf(s)
 	var known []Attempt[T]
 	for _, e := range l.ends(name) {
-		known = append(known, e.Attempt)
+		known = append(known, *e.attempt())
 	}
 	if attempts := l.open.Get(s.Ref.Time); attempts != nil {
 		for _, open := range *attempts {
@@ -151,16 +195,16 @@ func (l *Ledger[T]) Find(s *summary.Summary) (Attempt[T], bool) {
 		}
 	}
 	known = slices.DeleteFunc(known, func(a Attempt[T]) bool { return a.Ref.Table == "" || !a.SameInstant(name) })
-	if len(known) == 0 || slices.ContainsFunc(known, func(a Attempt[T]) bool { return a.Ref.Table != known[0].Ref.Table }) {
+	if len(known) == 0 || slices.ContainsFunc(known, func(a Attempt[T]) bool { return !instant.SameTable(a.Ref.Table, known[0].Ref.Table) }) {
 		return Attempt[T]{}, false
 	}
-	return known[len(known)-1], true
+	return known[0], true
 }
 
 // ends lists what is known of an instant's end.
-func (l *Ledger[T]) ends(of attempt.Name) []end[T] {
+func (l *Ledger[T]) ends(of reconcile.Name) []end[T] {
 	var ends []end[T]
-	for _, table := range []*state.Table[[]end[T]]{l.completed, l.unfinished} {
+	for _, table := range []*statestore.Table[[]end[T]]{l.completed, l.unfinished} {
 		if all := table.Get(of.Ref.Time); all != nil {
 			ends = append(ends, *all...)
 		}

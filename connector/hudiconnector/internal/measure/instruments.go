@@ -1,7 +1,10 @@
 // Package measure turns summaries into measurements.
 package measure
 
-import "github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
+import (
+	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+)
 
 // A commit takes from under a second to hours.
 var secondBounds = []float64{0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 21600}
@@ -24,6 +27,10 @@ var (
 	conflicts   = counter("hudi.write.conflicts", "{conflict}", "Writes that lost to another writer.")
 	files       = counter("hudi.write.files", "{file}", "Files written by completed instants.")
 	records     = counter("hudi.write.records", "{record}", "Records written by completed instants, where they are logged.")
+
+	unknownEnds     = counter("hudi.instant.unknown", "{instant}", "Instants that should have ended, and were closed without a verdict.")
+	applicationEnds = counter("hudi.application.deaths", "{application}", "Drivers and Flink jobs that died, for each table that they wrote to.")
+	blindLogs       = counter("hudi.log.blind", "{report}", "Reports that a log may hold commits which are not seen.")
 
 	afterFailures    = counter("hudi.after_commit.failures", "{failure}", "Failures of the work that follows a commit.")
 	lastAfterFailure = gauge("hudi.after_commit.last_failure.time", "s", "Unix time of the last failure after a commit.")
@@ -49,6 +56,17 @@ var (
 	skew            = gauge("hudi.table.skew", "", "A measure of how unevenly the table's bytes lie in its partitions.")
 	detector        = amount("hudi.table.detector", "", "One for the status that a layout detector last gave, zero for those it gave before.")
 )
+
+// numberCounters has the counter of each of an instant's numbers that has one.
+var numberCounters = func() map[string]*series.Instrument {
+	counters := map[string]*series.Instrument{}
+	for _, number := range summary.AllNumbers {
+		if number.Metric != "" {
+			counters[number.Name] = counter(number.Metric, number.Unit, "Total of completed instants: "+number.Label+".")
+		}
+	}
+	return counters
+}()
 
 func define(in series.Instrument) *series.Instrument {
 	instruments = append(instruments, &in)

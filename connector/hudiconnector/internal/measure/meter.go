@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"path"
 	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -10,9 +11,9 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/ledger"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/backlog"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -37,18 +38,18 @@ type Meter struct {
 	registry *series.Registry
 	joiner   *join.Joiner[lacking]
 	ledger   *ledger.Ledger[series.Owner]
-	backlogs *state.Table[backlog.Table]
+	backlogs *statestore.Table[reconcile.Backlog]
 }
 
 // New adds a meter to a store that is not yet open.
-func New(store *state.Store, settings Settings) *Meter {
+func New(store *statestore.Store, settings Settings) *Meter {
 	return &Meter{
 		settings: settings,
 		registry: series.NewRegistry(store, settings.Series),
 		joiner:   join.New[lacking](store, settings.Join),
 		ledger:   ledger.New[series.Owner](store, settings.Ledger),
 		// Each has a series, so what this limit pushes out has expired, or is counted as an overflow.
-		backlogs: state.NewTable(store, "backlog", settings.Series.MaxSeries, func(string, *backlog.Table) {}),
+		backlogs: statestore.NewTable(store, "backlog", settings.Series.MaxSeries, func(string, *reconcile.Backlog) {}),
 	}
 }
 
@@ -66,6 +67,8 @@ func (m *Meter) Held(report func(name limit.Name, count, capacity int)) {
 	report(limit.OpenInstants, open, m.settings.Ledger.MaxInstants)
 	report(limit.FailedInstants, failed, m.settings.Ledger.MaxInstants)
 }
+
+type news = ledger.News[series.Owner]
 
 // reading is one summary on its way into its table's series.
 type reading struct {
@@ -105,7 +108,11 @@ func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application
 		r.status(m.backlogs)
 	case summary.KindLayout:
 		r.layout()
-	case summary.KindFiles:
+	case summary.KindApplicationEnded:
+		m.applicationEnded(r, resource, now)
+	case summary.KindBlind:
+		r.blind()
+	case summary.KindFiles, summary.KindNamed, summary.KindError, summary.KindListing:
 	}
 	m.countMatches(now)
 }
@@ -130,10 +137,27 @@ func (m *Meter) failure(r reading) {
 	switch {
 	case r.Failure.AfterCommit:
 		r.failedAfterCommit(stepOther, r.Time)
+	case r.Failure.MayHaveLanded:
+		r.unknown(summary.CommitInterrupted)
 	case r.Ref.Time != "":
 		r.count(m.ledger.End(r.Summary, r.owner), r.Time)
 	default:
-		r.count(ledger.News{Failure: true, Conflict: r.Failure.Conflict}, r.Time)
+		r.count(news{Failure: true, Conflict: r.Failure.Conflict}, r.Time)
+	}
+}
+
+// applicationEnded counts a death for each table that the application wrote to, or for none.
+func (m *Meter) applicationEnded(r reading, resource pcommon.Resource, now time.Time) {
+	end := r.Application
+	if len(end.Tables) == 0 {
+		r.died(end)
+	}
+	for _, table := range end.Tables {
+		of := *r.Summary
+		of.Ref.Table, of.TableName = table, path.Base(table)
+		each := m.read(&of, resource, now)
+		each.span = r.span
+		each.died(end)
 	}
 }
 

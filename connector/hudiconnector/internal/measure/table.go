@@ -2,9 +2,10 @@ package measure
 
 import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/backlog"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
 
 func (r reading) read() {
@@ -15,7 +16,7 @@ func (r reading) read() {
 	}
 }
 
-func (r reading) status(backlogs *state.Table[backlog.Table]) {
+func (r reading) status(backlogs *statestore.Table[reconcile.Backlog]) {
 	status := r.Status
 	if status.Idle {
 		r.Raise(lastIdle, unixSeconds(r.Time))
@@ -29,13 +30,13 @@ func (r reading) status(backlogs *state.Table[backlog.Table]) {
 	if len(status.Merged) > 0 && r.Ref.Table != "" && r.replaces("merged_instants") {
 		r.Set(lastMerged, float64(status.Merged[len(status.Merged)-1]))
 	}
-	if status.DeltaCommits == nil {
-		return
-	}
-	if newest := r.replaces("deltacommits"); status.Move != nil {
-		table := backlogs.Edit(series.Key(r.Ref.Table, []series.Label{flag(attribute.TableMetadata, r.Ref.Metadata)}))
-		r.Set(deltaCommits, float64(table.Merge(status)))
-	} else if newest {
+	if status.Move != nil {
+		table := backlogs.Edit(series.Key(instant.TableKey(r.Ref.Table), []series.Label{flag(attribute.TableMetadata, r.Ref.Metadata)}))
+		if count, known := table.Merge(status); known {
+			r.replaces("deltacommits")
+			r.Set(deltaCommits, float64(count))
+		}
+	} else if status.DeltaCommits != nil && r.replaces("deltacommits") {
 		r.Set(deltaCommits, float64(*status.DeltaCommits))
 	}
 }

@@ -3,7 +3,6 @@ package measure
 import (
 	"cmp"
 
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/ledger"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
@@ -32,7 +31,7 @@ func (r reading) declare() {
 	}
 }
 
-func (r reading) ended(news ledger.News) {
+func (r reading) ended(news news) {
 	in := r.Instant
 	var errorType string
 	if in.Outcome == summary.Failed {
@@ -46,8 +45,16 @@ func (r reading) ended(news ledger.News) {
 		label(attribute.Operation, in.Operation), label(attribute.InstantOutcome, in.Outcome), label(attribute.ErrorType, errorType))
 	r.lockWaits(in.Steps)
 	r.count(news, in.End)
+	if in.Outcome == summary.Unknown && !in.Waiting && !in.Closure.IsByDesign() {
+		r.unknown(in.Closure)
+	}
 	if in.Outcome != summary.Completed {
 		return
+	}
+	for name, value := range in.Numbers {
+		if counter := numberCounters[name]; counter != nil {
+			r.Add(counter, float64(value), r.span, action(r.Ref))
+		}
 	}
 	r.Raise(lastCompleted, unixSeconds(in.End), action(r.Ref))
 	for i := range in.Steps {
@@ -89,7 +96,7 @@ func (r reading) lockWaits(steps []summary.Step) {
 	}
 }
 
-func (r reading) count(news ledger.News, at summary.Millis) {
+func (r reading) count(news news, at summary.Millis) {
 	if news.Conflict {
 		r.Add(conflicts, 1, r.span)
 	}
@@ -99,7 +106,7 @@ func (r reading) count(news ledger.News, at summary.Millis) {
 	}
 }
 
-func (r reading) rolledBack(news ledger.News) {
+func (r reading) rolledBack(news news) {
 	r.Add(rollbacks, 1, r.span, label(attribute.InstantOutcome, r.Outcome()))
 	r.count(news, r.Rollback.End)
 }
@@ -122,4 +129,18 @@ func (r reading) afterCommit() {
 func (r reading) failedAfterCommit(step string, at summary.Millis) {
 	r.Add(afterFailures, 1, r.span, label(labelStep, step))
 	r.Raise(lastAfterFailure, unixSeconds(at))
+}
+
+func (r reading) unknown(why summary.Closure) {
+	r.Add(unknownEnds, 1, r.span, action(r.Ref), label(attribute.InstantClosure, why))
+}
+
+func (r reading) died(end *summary.ApplicationEnd) {
+	r.Add(applicationEnds, 1, r.span, label(attribute.EndReason, end.Reason), flag(attribute.AfterCommit, end.AfterCommit))
+}
+
+func (r reading) blind() {
+	if !r.Blind.Over {
+		r.Add(blindLogs, 1, r.span, label(labelReason, r.Blind.Reason))
+	}
 }

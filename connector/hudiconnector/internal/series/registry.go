@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
-	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/state"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
 
 // overflowLabels replace all the labels of a measurement that would pass the limit.
@@ -34,7 +34,7 @@ type Settings struct {
 // Registry holds every series.
 type Registry struct {
 	settings Settings
-	groups   *state.Table[group]
+	groups   *statestore.Table[group]
 	// count leaves out the overflow series.
 	count int
 	// changing is room for the series that an update works on.
@@ -42,9 +42,9 @@ type Registry struct {
 }
 
 // NewRegistry adds a registry to a store that is not yet open.
-func NewRegistry(store *state.Store, settings Settings) *Registry {
+func NewRegistry(store *statestore.Store, settings Settings) *Registry {
 	// The limit on series bounds the groups, so none is ever evicted.
-	return &Registry{settings: settings, groups: state.NewTable(store, "series", math.MaxInt, func(string, *group) {})}
+	return &Registry{settings: settings, groups: statestore.NewTable(store, "series", math.MaxInt, func(string, *group) {})}
 }
 
 // Resume counts the series that were stored, once the store is open.

@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
@@ -39,6 +40,44 @@ func Overruled(out ptrace.SpanSlice, s *summary.Summary) {
 	t.instant(OverruledID(s), t.spanID(), s)
 }
 
+// Known is what is kept of a claim, to draw the failure that it comes to together with another.
+type Known struct {
+	TableName string         `json:"table_name,omitempty"`
+	State     summary.State  `json:"state,omitempty"`
+	End       summary.Millis `json:"end,omitempty"`
+	Cause     *summary.Cause `json:"cause,omitempty"`
+}
+
+// KnownOf keeps nothing of an attempt that has its verdict.
+func KnownOf(s *summary.Summary) Known {
+	switch {
+	case s.Failure != nil:
+		return Known{Cause: &s.Failure.Cause}
+	case s.Instant != nil && s.Instant.Outcome == summary.Unknown:
+		return Known{TableName: s.TableName, State: s.Instant.State, End: s.Instant.End}
+	default:
+		return Known{}
+	}
+}
+
+// Failed is the summary that the attempt's own log would have given, had it held the cause.
+func (k Known) Failed(name reconcile.Name, cause *summary.Cause) *summary.Summary {
+	return &summary.Summary{
+		Kind: summary.KindEnded, Source: name.Source, Ref: name.Ref, TableName: k.TableName,
+		Instant: &summary.Instant{State: k.State, Outcome: summary.Failed, Start: k.End, End: k.End, Cause: cause},
+	}
+}
+
+// Named draws a mention of an instant in its trace.
+func Named(out ptrace.SpanSlice, s *summary.Summary) {
+	t := traceOf(out, s)
+	span := t.add(s.ID(), t.spanID(), title("named by "+s.Named.By, s), s.Time, s.Time)
+	summarylog.PutAttributes(s, span.Attributes())
+	if s.Named.Cause != nil {
+		addEvent(span, eventException, s.Named.Cause)
+	}
+}
+
 // OverruledID is the id of the span that Overruled draws.
 func OverruledID(s *summary.Summary) [8]byte { return s.Ref.SpanID(s.Source, string(summary.Failed)) }
 
@@ -55,6 +94,8 @@ func (t trace) instant(id, parent pcommon.SpanID, s *summary.Summary) {
 	span.SetDroppedEventsCount(uint32(min(max(0, in.ErrorsDropped), math.MaxInt32)))
 	if in.Outcome == summary.Failed {
 		fail(span, in.Cause)
+	} else if in.Cause != nil {
+		addEvent(span, eventException, in.Cause)
 	}
 }
 
@@ -71,6 +112,14 @@ func describe(attrs pcommon.Map, in *summary.Instant) {
 	putCount(attrs, attribute.StepsDropped, in.StepsDropped)
 	putCount(attrs, attribute.FilesCount, in.FilesWritten)
 	putPartitions(attrs, in.FilesByPartition)
+	if in.NoFiles {
+		attrs.PutInt(attribute.FilesCount, 0)
+	}
+	for _, number := range summary.AllNumbers {
+		if value, found := in.Numbers[number.Name]; found {
+			attrs.PutInt(number.Attribute, value)
+		}
+	}
 	if in.Elapsed > 0 && in.Elapsed != int64(in.End-in.Start) {
 		attrs.PutDouble(attribute.InstantElapsed, float64(in.Elapsed)/1000)
 	}
@@ -123,8 +172,9 @@ func (t trace) stepID(parent pcommon.SpanID, step *summary.Step, position int) p
 	return t.spanID(parent.String(), step.Name, strconv.Itoa(position))
 }
 
-// RolledBack draws a rollback's notice in its target's trace.
-func RolledBack(out ptrace.SpanSlice, s *summary.Summary) {
+// RolledBack draws a rollback's notice in its target's trace. Unless failed is set, other summaries
+// have shown that the target did not fail.
+func RolledBack(out ptrace.SpanSlice, s *summary.Summary, failed bool) {
 	t, by := traceOf(out, s), s.Rollback.By
 	span := t.add(s.ID(), t.spanID(), "rolled back", s.Rollback.Start, s.Rollback.End)
 	summarylog.PutAttributes(s, span.Attributes())
@@ -134,7 +184,9 @@ func RolledBack(out ptrace.SpanSlice, s *summary.Summary) {
 	if by.Time != "" {
 		t.link(span, summary.Link{Relation: "rolled_back_by", To: by})
 	}
-	if s.Outcome() == summary.Failed {
+	if s.Outcome() == summary.Failed && !failed {
+		span.Attributes().PutStr(attribute.InstantOutcome, string(summary.Unknown))
+	} else if s.Outcome() == summary.Failed {
 		span.Attributes().PutStr(attribute.ErrorType, "rolled_back")
 		span.Status().SetCode(ptrace.StatusCodeError)
 		span.Status().SetMessage("The instant was rolled back before it completed.")

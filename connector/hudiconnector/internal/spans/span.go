@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/advice"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -62,6 +63,7 @@ func (t trace) link(span ptrace.Span, links ...summary.Link) {
 func fail(span ptrace.Span, cause *summary.Cause) {
 	span.Status().SetCode(ptrace.StatusCodeError)
 	span.Attributes().PutStr(attribute.ErrorType, ErrorType(cause))
+	putText(span.Attributes(), attribute.ErrorKind, advice.Kind(cause))
 	if cause == nil || cause.Type == "" && cause.Message == "" {
 		span.Status().SetMessage(noCause)
 		return
@@ -84,6 +86,8 @@ func addEvent(span ptrace.Span, name string, cause *summary.Cause) {
 	event.SetTimestamp(cmp.Or(timestamp(cause.Time), span.EndTimestamp()))
 	putText(event.Attributes(), attribute.ExceptionType, cause.Type)
 	putText(event.Attributes(), attribute.ExceptionMessage, cause.Message)
+	putText(event.Attributes(), attribute.ErrorContext, cause.Context)
+	putCount(event.Attributes(), attribute.ErrorCount, cause.Count)
 	putText(event.Attributes(), attribute.ExceptionStacktrace, cause.Stack)
 }
 

@@ -15,6 +15,8 @@ func Failure(out ptrace.SpanSlice, s *summary.Summary) {
 	what := "failed write"
 	if failure.AfterCommit {
 		what = "failed after commit"
+	} else if failure.MayHaveLanded {
+		what = "interrupted commit"
 	}
 	span := t.add(s.ID(), pcommon.SpanID{}, title(what, s), s.Time, s.Time)
 	summarylog.PutAttributes(s, span.Attributes())
@@ -23,6 +25,16 @@ func Failure(out ptrace.SpanSlice, s *summary.Summary) {
 	putFlag(span.Attributes(), attribute.InstantConflict, failure.Conflict)
 	t.link(span, failure.Links...)
 	fail(span, &failure.Cause)
+}
+
+// ApplicationEnded draws the death of a driver or a Flink job, in a trace of its own.
+func ApplicationEnded(out ptrace.SpanSlice, s *summary.Summary) {
+	end := s.Application
+	span := traceOf(out, s).add(s.ID(), pcommon.SpanID{}, "application died", s.Time, s.Time)
+	summarylog.PutAttributes(s, span.Attributes())
+	putText(span.Attributes(), attribute.EndReason, string(end.Reason))
+	span.Attributes().PutBool(attribute.AfterCommit, end.AfterCommit)
+	fail(span, &end.Cause)
 }
 
 // Read draws a query's planning, in a trace of its own.

@@ -56,6 +56,8 @@ func Parsed(delivered plog.LogRecord) layout.Record {
 			record.JobID = value.Str()
 		case attribute.PassThrough:
 			record.PassThrough = value.Bool()
+		case layout.CutAttribute:
+			record.Cut = value.Bool()
 		case attribute.Offset:
 			if value.Type() == pcommon.ValueTypeInt {
 				record.Offset = value.Int()

@@ -31,6 +31,7 @@ type TelemetryBuilder struct {
 	ProcessorHudiCapacity            metric.Int64ObservableGauge
 	ProcessorHudiHeld                metric.Int64ObservableGauge
 	ProcessorHudiLimitReached        metric.Int64Counter
+	ProcessorHudiPanics              metric.Int64Counter
 	ProcessorHudiRecordsDropped      metric.Int64ObservableCounter
 	ProcessorHudiRecordsRead         metric.Int64Counter
 	ProcessorHudiRecordsRefused      metric.Int64Counter
@@ -125,13 +126,13 @@ func NewTelemetryBuilder(settings component.TelemetrySettings, options ...Teleme
 	var err, errs error
 	builder.ProcessorHudiCapacity, err = builder.meter.Int64ObservableGauge(
 		"otelcol_processor_hudi_capacity",
-		metric.WithDescription("The most sources, open instants, tables and unsent records that the processor may hold. [Development]"),
+		metric.WithDescription("The most sources, open instants and unsent records that the processor may hold. [Development]"),
 		metric.WithUnit("{item}"),
 	)
 	errs = errors.Join(errs, err)
 	builder.ProcessorHudiHeld, err = builder.meter.Int64ObservableGauge(
 		"otelcol_processor_hudi_held",
-		metric.WithDescription("The sources, open instants, tables and unsent records that the processor holds. [Development]"),
+		metric.WithDescription("The sources, open instants and unsent records that the processor holds. [Development]"),
 		metric.WithUnit("{item}"),
 	)
 	errs = errors.Join(errs, err)
@@ -139,6 +140,12 @@ func NewTelemetryBuilder(settings component.TelemetrySettings, options ...Teleme
 		"otelcol_processor_hudi_limit_reached",
 		metric.WithDescription("Times that a limit was reached. [Development]"),
 		metric.WithUnit("{event}"),
+	)
+	errs = errors.Join(errs, err)
+	builder.ProcessorHudiPanics, err = builder.meter.Int64Counter(
+		"otelcol_processor_hudi_panics",
+		metric.WithDescription("Faults of the processor while it read a log. That log's lines pass through until a restart. [Development]"),
+		metric.WithUnit("{panic}"),
 	)
 	errs = errors.Join(errs, err)
 	builder.ProcessorHudiRecordsDropped, err = builder.meter.Int64ObservableCounter(

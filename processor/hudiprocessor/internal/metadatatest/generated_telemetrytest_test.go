@@ -33,6 +33,7 @@ func TestSetupTelemetry(t *testing.T) {
 		return nil
 	}))
 	tb.ProcessorHudiLimitReached.Add(context.Background(), 1)
+	tb.ProcessorHudiPanics.Add(context.Background(), 1)
 	tb.ProcessorHudiRecordsRead.Add(context.Background(), 1)
 	tb.ProcessorHudiRecordsRefused.Add(context.Background(), 1)
 	tb.ProcessorHudiRecordsReplayed.Add(context.Background(), 1)
@@ -45,6 +46,9 @@ func TestSetupTelemetry(t *testing.T) {
 		[]metricdata.DataPoint[int64]{{Value: 1}},
 		metricdatatest.IgnoreTimestamp())
 	AssertEqualProcessorHudiLimitReached(t, testTel,
+		[]metricdata.DataPoint[int64]{{Value: 1}},
+		metricdatatest.IgnoreTimestamp())
+	AssertEqualProcessorHudiPanics(t, testTel,
 		[]metricdata.DataPoint[int64]{{Value: 1}},
 		metricdatatest.IgnoreTimestamp())
 	AssertEqualProcessorHudiRecordsDropped(t, testTel,
