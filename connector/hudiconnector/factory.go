@@ -18,22 +18,26 @@ func NewFactory() connector.Factory { return NewOneShotFactory(nil) }
 
 // NewOneShotFactory is for hudi-explain, in which executors' files wait for the end of the input.
 func NewOneShotFactory(once oneshot.Run) connector.Factory {
-	f := factory{inbox: newInbox(), tracesPeriod: tracesPeriod}
-	if once != nil {
-		f.tracesPeriod = 0
-	}
+	f := factory{inbox: newInbox(), once: once != nil}
 	return connector.NewFactory(metadata.Type, createDefaultConfig,
 		connector.WithLogsToTraces(f.createTraces, metadata.LogsToTracesStability),
 		connector.WithLogsToMetrics(f.createMetrics, metadata.LogsToMetricsStability))
 }
 
 type factory struct {
-	inbox        *inbox
-	tracesPeriod time.Duration
+	inbox *inbox
+	once  bool
+}
+
+func (f factory) period(live time.Duration) time.Duration {
+	if f.once {
+		return 0
+	}
+	return live
 }
 
 func (f factory) createTraces(_ context.Context, settings connector.Settings, cfg component.Config, next consumer.Traces) (connector.Logs, error) {
-	s, err := newStage(settings, cfg.(*Config), pipeline.SignalTraces, f.tracesPeriod, f.inbox)
+	s, err := newStage(settings, cfg.(*Config), pipeline.SignalTraces, f.period(tracesPeriod), f.inbox)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +47,7 @@ func (f factory) createTraces(_ context.Context, settings connector.Settings, cf
 
 func (f factory) createMetrics(_ context.Context, settings connector.Settings, cfg component.Config, next consumer.Metrics) (connector.Logs, error) {
 	config := cfg.(*Config)
-	s, err := newStage(settings, config, pipeline.SignalMetrics, config.Metrics.Interval, f.inbox)
+	s, err := newStage(settings, config, pipeline.SignalMetrics, f.period(config.Metrics.Interval), f.inbox)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot/oneshottest"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -198,5 +199,5 @@ func TestReadingOnceJoinsAtTheEndAndRunsNoTimer(t *testing.T) {
 		assert.Empty(t, r.collect())
 		r.stop()
 		assert.Len(t, r.named("file"), 1)
-	}, func(r *rig) { r.host = onceHost{Host: r.host} })
+	}, func(r *rig) { r.host = oneshottest.New() })
 }

@@ -211,10 +211,10 @@ func TestBacklogIsCountedOverAllNodesInAnyOrder(t *testing.T) {
 	}
 }
 
-func TestBacklogFromBeforeTheConnectorStartedIsNotLost(t *testing.T) {
+func TestTheBacklogThatAReleasedProcessorCountedIsNotLost(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		delta := completed(trips).at
-		r.send(backlogAt("a", delta("1"), delta("2"), delta("3"))[2])
+		r.send(backlogAt("a", delta("3"))[0].with(func(s *sent) { s.Status.DeltaCommits = new(3) }))
 		assert.Equal(t, 3, r.collect().total("hudi.table.deltacommits"))
 	})
 }

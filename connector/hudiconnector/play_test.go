@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/component/componenttest"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumertest"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -18,6 +17,8 @@ import (
 	"go.opentelemetry.io/collector/processor/processortest"
 	"go.opentelemetry.io/collector/receiver/receivertest"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot/oneshottest"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor"
 	"github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver"
@@ -43,14 +44,14 @@ func (l line) says(text string) bool { return strings.Contains(l.Body().Str(), t
 
 // linesOf is what the spark_log receiver makes of a view.
 func linesOf(t *testing.T, view string) (lines []line) {
-	factory, sink := sparklogreceiver.NewFactory(), new(consumertest.LogsSink)
+	host := oneshottest.New()
+	factory, sink := sparklogreceiver.NewOneShotFactory(host), new(consumertest.LogsSink)
 	config := factory.CreateDefaultConfig().(*sparklogreceiver.Config)
 	config.Include, config.Timezone = recording.Files(t, view), "UTC"
 	receiver, err := factory.CreateLogs(t.Context(), receivertest.NewNopSettings(factory.Type()), config, sink)
 	require.NoError(t, err)
-	host := onceHost{componenttest.NewNopHost(), make(chan struct{})}
 	require.NoError(t, receiver.Start(t.Context(), host))
-	<-host.done
+	<-host.Records
 	require.NoError(t, receiver.Shutdown(t.Context()))
 	for _, batch := range sink.AllLogs() {
 		for _, resource := range batch.ResourceLogs().All() {
@@ -91,7 +92,8 @@ func batchOfLines(lines ...line) plog.Logs {
 func (r *rig) startProcessor() processor.Logs {
 	next, err := consumer.NewLogs(func(_ context.Context, logs plog.Logs) error { return r.offer(logs) })
 	require.NoError(r.t, err)
-	factory := hudiprocessor.NewFactory()
+	once, _ := r.host.(oneshot.Run)
+	factory := hudiprocessor.NewOneShotFactory(once)
 	p, err := factory.CreateLogs(r.t.Context(), processortest.NewNopSettings(factory.Type()), factory.CreateDefaultConfig(), next)
 	require.NoError(r.t, err)
 	require.NoError(r.t, p.Start(r.t.Context(), r.host))
@@ -102,7 +104,7 @@ func (r *rig) startProcessor() processor.Logs {
 func play(t *testing.T, view string) *rig { return playLines(t, linesOf(t, view)) }
 
 func playLines(t *testing.T, lines []line) *rig {
-	r := startRig(t, func(r *rig) { r.host = onceHost{Host: r.host} })
+	r := startRig(t, func(r *rig) { r.host = oneshottest.New() })
 	p := r.startProcessor()
 	require.NoError(t, p.ConsumeLogs(t.Context(), batchOfLines(lines...)))
 	require.NoError(t, p.Shutdown(t.Context()))

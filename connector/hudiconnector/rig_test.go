@@ -3,7 +3,6 @@ package hudiconnector
 import (
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -29,6 +28,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/metadatatest"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 )
 
 // rig runs both of the connector's instances through the factory, as the service does.
@@ -76,7 +76,8 @@ func startRig(t testing.TB, options ...option) *rig {
 }
 
 func (r *rig) start() {
-	settings, factory := metadatatest.NewSettings(r.telemetry), NewFactory()
+	once, _ := r.host.(oneshot.Run)
+	settings, factory := metadatatest.NewSettings(r.telemetry), NewOneShotFactory(once)
 	core, log := observer.New(zap.WarnLevel)
 	settings.Logger, r.log = zap.New(core), log
 	backend, err := consumer.NewTraces(func(ctx context.Context, traces ptrace.Traces) error {
@@ -298,14 +299,3 @@ func (c diskClient) Batch(_ context.Context, operations ...*storage.Operation) e
 	}
 	return nil
 }
-
-// onceHost is a oneshot.Host.
-type onceHost struct {
-	component.Host
-	done chan struct{}
-}
-
-func (onceHost) Stdin() io.Reader      { return nil }
-func (onceHost) Progress(int64, int64) {}
-func (onceHost) Problem(error)         {}
-func (h onceHost) Done(int64)          { close(h.done) }

@@ -136,18 +136,18 @@ func TestStateOfVersion1Opens(t *testing.T) {
 
 func TestDamagedStateIsNamedAndSetAside(t *testing.T) {
 	for key := range storedV1(t) {
-		for _, damage := range []string{`{"version":1,"val`, `{"version":2,"value":{}}`, "\x00\x00"} {
+		for _, damage := range []string{`{"version":1,"val`, `{"version":3,"value":{}}`, "\x00\x00"} {
 			records := storedV1(t)
 			records[key] = []byte(damage)
 			withRig(t, func(t *testing.T, r *rig) {
 				require.Equal(t, 1, r.log.Len())
 				assert.Contains(t, key+".damaged", r.log.All()[0].ContextMap()["key"])
 				assert.Equal(t, "disk", r.log.All()[0].ContextMap()["storage"])
-				assert.Equal(t, damage, string(records[key+".damaged"]))
 				assert.Equal(t, 1, r.own("state_damaged"))
 
 				r.send(completed(trips))
 				assert.Len(t, r.named("deltacommit trips"), 1)
+				assert.Equal(t, damage, string(records[key+".damaged"]))
 				r.killAndRestart()
 				assert.Zero(t, r.log.Len(), "it is reported once")
 			}, withStorage(records))
@@ -165,7 +165,7 @@ func TestStorageStaysBounded(t *testing.T) {
 		}
 		assert.Equal(t, sizeAfter(0, 300), sizeAfter(300, 600))
 		assert.Equal(t, 590, r.own("limit_reached", "limit=open_instants"))
-		assert.Equal(t, 590, r.own("limit_reached", "limit=failed_instants"))
+		assert.Equal(t, 2*590, r.own("limit_reached", "limit=failed_instants"), "for spans and for metrics")
 
 		r.config.MaxInstants = 4
 		r.killAndRestart()
@@ -178,7 +178,7 @@ func TestMissingStorageIsNamed(t *testing.T) {
 	config.Storage = &diskID
 	instance, err := NewFactory().CreateLogsToTraces(t.Context(), connectortest.NewNopSettings(metadata.Type), config, consumertest.NewNop())
 	require.NoError(t, err)
-	require.ErrorContains(t, instance.Start(t.Context(), componenttest.NewNopHost()), `storage "disk"`)
+	require.ErrorContains(t, instance.Start(t.Context(), componenttest.NewNopHost()), `storage: "disk"`)
 	require.NoError(t, instance.Shutdown(t.Context()))
 }
 

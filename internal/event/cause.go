@@ -125,7 +125,17 @@ func elide(stack string) string {
 		return strings.Clone(stack)
 	}
 	if i := strings.LastIndex(stack, causedBy); i > maxCauseStack/2 {
-		return cut(stack, maxCauseStack/2) + cut(stack[i:], maxCauseStack/2)
+		return head(stack) + head(stack[i:])
 	}
 	return cut(stack, maxCauseStack)
+}
+
+// head cuts by lines, so that the result does not depend on whether a shipper kept the indentation.
+func head(stack string) string {
+	const most = 40
+	lines := strings.SplitN(stack, "\n", most+1)
+	if len(lines) > most {
+		lines[most] = "…"
+	}
+	return cut(strings.Join(lines, "\n"), maxCauseStack/2)
 }

@@ -100,6 +100,7 @@ var serviceForms = []form{
 	{kind: Planned, template: "Clustering Scheduled is Option{val=<instant>}", given: given{action: summary.Clustering}, keep: true, seenIn: inHudiJar},
 	{kind: Scheduling, template: "Scheduling compaction at instant time: <instant> for table <table>", given: given{action: summary.Compaction}},
 	{kind: Scheduling, template: "Scheduling compaction at instant time :<instant>", given: given{action: summary.Compaction}},
+	{kind: Scheduling, template: "Scheduling log compaction at instant time: <instant>", given: given{action: summary.LogCompaction}},
 	{kind: PlanFound, template: "Total of <count> compaction operations are retrieved"},
 	{kind: PlanFound, template: "Loaded instants upto : <plan>"},
 	{kind: ErrorOn, template: "Failed to perform previous clean operation, instant: <token>", level: layout.Warn},
@@ -116,8 +117,8 @@ var serviceForms = []form{
 	{kind: StepDone, template: "Deleting archived instants ", given: given{text: summary.StepArchive}},
 	{kind: StepDone, template: "Archiving and deleting instants ", given: given{text: summary.StepArchive}},
 
-	{kind: StepStarted, template: "Syncing target hoodie table with hive table(", given: given{text: summary.StepSync, other: "hive"}, seenIn: inHudiJar},
-	{kind: StepDone, template: "Sync complete for ", given: given{text: summary.StepSync}, seenIn: inHudiJar},
+	{kind: StepStarted, template: "Syncing target hoodie table with hive table(", given: given{text: summary.StepSync, other: "hive"}},
+	{kind: StepDone, template: "Sync complete for ", given: given{text: summary.StepSync}},
 	{kind: Thrown, template: "SyncTool class <other> failed with exception", given: given{text: summary.StepSync}, keep: true},
 
 	{kind: CompactionBlocked, template: "Cannot compact metadata table as there are ", given: given{other: "pending_data_instants"}},

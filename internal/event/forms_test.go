@@ -41,7 +41,7 @@ func recorded(t testing.TB) []layout.Record {
 func examples(t testing.TB) map[string]layout.Record {
 	reader, found := NewReader(), map[string]layout.Record{}
 	for _, record := range recorded(t) {
-		if f := reader.match(record.Logger, record.Message); f != nil && found[f.template].Message == "" {
+		if f := reader.match(record.Logger, record.Message); f != nil && reader.isGenuine(f, &record) && found[f.template].Message == "" {
 			found[f.template] = record
 		}
 	}

@@ -68,7 +68,8 @@ func Incident(s *summary.Summary) string {
 		cause = &s.Application.Cause
 	}
 	second := strconv.FormatInt(int64(s.Time/1000), 10)
-	if s.Time == 0 {
+	// Printed output has no time, so only an instant that it names shows two logs to mean the same.
+	if s.Time == 0 && s.Ref.Time == "" {
 		second = s.Source
 	}
 	return string(s.Kind) + "\n" + instant.TableKey(s.Ref.Table) + "\n" + s.Ref.Time + "\n" + second + "\n" +

@@ -26,7 +26,8 @@ const clockMargin summary.Millis = 5000
 func Judge(claims []Claim) Verdict {
 	v := Verdict{Outcome: summary.Unknown, By: -1}
 	emptySkipped := has(claims, func(c Claim) bool { return c.EmptySkipped })
-	isService := has(claims, func(c Claim) bool { return c.Ref.Action.IsService() })
+	// A service that is run again takes its metadata commit along.
+	isService := has(claims, func(c Claim) bool { return c.Ref.Action.IsService() || c.Ref.Metadata && c.Ref.Attempt != 0 })
 	failedAttempts, rollbacks, failedErrors := map[summary.Millis]bool{}, map[summary.Witness]int{}, 0
 	for i, c := range claims {
 		v.Conflict = v.Conflict || c.Conflict

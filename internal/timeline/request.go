@@ -47,17 +47,27 @@ func (s *Source) plan(ref summary.Ref, thread string) *instant {
 	return in
 }
 
+// planning is the data table's service that was scheduled last, and may have found nothing to do.
+type planning struct {
+	Ref summary.Ref `json:"ref,omitzero"`
+	// OfMetadata is set if the metadata table has scheduled one since.
+	OfMetadata bool `json:"of_metadata,omitempty"`
+}
+
 // notePlanning opens a compaction once a line shows that scheduling it gave a plan.
 func (s *Source) notePlanning(e *event.Event) *instant {
-	ref := s.Scheduling
+	p := &s.Planning
 	if e.Kind == event.Scheduling {
-		s.Scheduling = summary.Ref{Table: e.Table, Metadata: e.Metadata, Time: e.Instant.Time, Action: e.Instant.Action}
+		if p.OfMetadata = e.Metadata || !isOwnTime(e.Instant.Time); !p.OfMetadata {
+			p.Ref = summary.Ref{Table: e.Table, Time: e.Instant.Time, Action: e.Instant.Action}
+		}
 		return nil
 	}
-	if ref.Metadata || !isOwnTime(ref.Time) || ref.Time == "" || e.Count == 0 && e.Instant.Time != ref.Time {
+	ref := p.Ref
+	if found := e.Count > 0 && !p.OfMetadata || e.Instant.Time == ref.Time; !found || ref.Time == "" {
 		return nil
 	}
-	s.Scheduling = summary.Ref{}
+	p.Ref = summary.Ref{}
 	return s.plan(ref, e.Thread)
 }
 

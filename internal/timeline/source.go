@@ -53,10 +53,9 @@ type state struct {
 	Held     []*instant `json:"held,omitempty"`
 	Recent   []past     `json:"recent,omitempty"`
 	// Dormant were closed by silence, and may yet go on.
-	Dormant []*instant      `json:"dormant,omitempty"`
-	Asked   []askedRollback `json:"asked,omitempty"`
-	// Scheduling is the service whose plan is being made.
-	Scheduling summary.Ref `json:"scheduling,omitzero"`
+	Dormant  []*instant      `json:"dormant,omitempty"`
+	Asked    []askedRollback `json:"asked,omitempty"`
+	Planning planning        `json:"planning,omitzero"`
 
 	Application application   `json:"application,omitzero"`
 	Unowned     unownedErrors `json:"unowned,omitempty"`

@@ -37,7 +37,7 @@ func (s *Source) Peek(e *event.Event) Tag {
 	if ref.Time == "" {
 		return s.tagOfMentions(e.Mentions)
 	}
-	if tag := s.knownTag(ref, e.Kind == event.Mentioned || e.Kind == event.Marked); tag.Ref.Time != "" {
+	if tag := s.knownTag(ref, e.Kind == event.Committed || e.Kind == event.Marked); tag.Ref.Time != "" {
 		return tag
 	}
 	return s.tagOf(ref, e.Instant.State)

@@ -50,6 +50,6 @@ func TestAMissingStorageExtensionIsNamed(t *testing.T) {
 	factory := NewFactory()
 	p, err := factory.CreateLogs(t.Context(), processortest.NewNopSettings(factory.Type()), loadConfig(t, "hudi/all"), consumertest.NewNop())
 	require.NoError(t, err)
-	require.ErrorContains(t, p.Start(t.Context(), componenttest.NewNopHost()), "storage: file_storage is not a storage extension")
+	require.ErrorContains(t, p.Start(t.Context(), componenttest.NewNopHost()), "storage: \"file_storage\" is not a storage extension")
 	assert.NoError(t, p.Shutdown(t.Context()))
 }

@@ -2,7 +2,6 @@ package hudiprocessor
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/component"
-	"go.opentelemetry.io/collector/component/componenttest"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumertest"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -22,6 +19,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot/oneshottest"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver"
 )
@@ -105,21 +103,10 @@ func rawBatches(file string, bodies []string) (batches []plog.Logs) {
 	return batches
 }
 
-// onceHost makes the spark_log receiver read its files to their end.
-type onceHost struct {
-	component.Host
-	t    testing.TB
-	done chan struct{}
-}
-
-func (onceHost) Stdin() io.Reader      { return nil }
-func (onceHost) Progress(int64, int64) {}
-func (h onceHost) Problem(err error)   { assert.ErrorIs(h.t, err, oneshot.ErrNotRecognized) }
-func (h onceHost) Done(int64)          { close(h.done) }
-
 // receive has the spark_log receiver read the files that match a pattern.
 func receive(t testing.TB, pattern string, next consumer.Logs) {
-	factory := sparklogreceiver.NewFactory()
+	host := oneshottest.New()
+	factory := sparklogreceiver.NewOneShotFactory(host)
 	config := factory.CreateDefaultConfig().(*sparklogreceiver.Config)
 	if !filepath.IsAbs(pattern) {
 		pattern = recording.Path(t, pattern)
@@ -127,9 +114,11 @@ func receive(t testing.TB, pattern string, next consumer.Logs) {
 	config.Include = []string{pattern}
 	receiver, err := factory.CreateLogs(t.Context(), receivertest.NewNopSettings(factory.Type()), config, next)
 	require.NoError(t, err)
-	host := onceHost{Host: componenttest.NewNopHost(), t: t, done: make(chan struct{})}
 	require.NoError(t, receiver.Start(t.Context(), host))
-	<-host.done
+	<-host.Records
+	for _, problem := range host.Problems() {
+		assert.ErrorIs(t, problem, oneshot.ErrNotRecognized)
+	}
 	require.NoError(t, receiver.Shutdown(t.Context()))
 }
 

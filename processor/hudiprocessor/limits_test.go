@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
 )
 
 func TestPastMaxSourcesOneThatWaitsForNothingGoesFirst(t *testing.T) {

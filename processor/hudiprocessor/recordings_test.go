@@ -103,6 +103,9 @@ func content(o output) (lines, summaries []string) {
 	for _, s := range o.summaries {
 		anonymous, record := *s.Summary, plog.NewLogRecord()
 		anonymous.Source = ""
+		if why := s.Evidence; why != nil {
+			anonymous.Evidence = &summary.Evidence{Reason: why.Reason, Line: strings.TrimSpace(why.Line), Time: why.Time}
+		}
 		_ = summarylog.Write(&anonymous, record)
 		summaries = append(summaries, indentation.ReplaceAllString(intake.Text(record.Attributes(), attribute.SummaryData), "$1")+describe(s.resource))
 	}

@@ -154,7 +154,7 @@ func TestAShutdownLeavesInstantsOpenInTheStorage(t *testing.T) {
 
 func TestADamagedEntryIsNamedAndSetAside(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
-		"checksum":          func(entry []byte) []byte { return bytes.Replace(entry, []byte("trips"), []byte("traps"), 1) },
+		"checksum":          func(entry []byte) []byte { return bytes.Replace(entry, []byte(`"id"`), []byte(`"ID"`), 1) },
 		"invalid character": func([]byte) []byte { return []byte("\x00\x01") },
 		"version 3": func(entry []byte) []byte {
 			return bytes.Replace(entry, []byte(`"version":2`), []byte(`"version":3`), 1)

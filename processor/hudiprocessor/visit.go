@@ -77,6 +77,9 @@ func (v *visit) read(record *layout.Record, logger *noise.Logger) (tag timeline.
 		return tag, false
 	}
 	said := v.sieve.reader.Read(record)
+	if v.segment == "" {
+		said.Offset = 0 // Only the spark_log receiver knows where a line is in its file.
+	}
 	if replayed {
 		v.sieve.replayed++
 		return src.timeline.Peek(said), said.Lifecycle

@@ -143,7 +143,7 @@ func TestDamagedStateIsNamedAndSetAside(t *testing.T) {
 	r.waitForRecords(b, 10)
 	r.stop()
 	assert.Equal(t, slices.Repeat(numbered(0, 5), 2), b.bodies())
-	assert.Contains(t, r.logged(), fmt.Sprintf("state %q is set aside", key))
+	assert.Contains(t, r.logged(), key+".damaged")
 	assert.Equal(t, damaged, d.entries[key+".damaged"])
 	assert.EqualValues(t, 1, r.metric("problems", "damaged_state"))
 	assert.Len(t, b.distinct("log.source.segment"), 1, "the processor must know the lines for a replay")

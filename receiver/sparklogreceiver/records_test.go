@@ -1,6 +1,7 @@
 package sparklogreceiver
 
 import (
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/plog"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot/oneshottest"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 )
 
@@ -161,9 +163,9 @@ func TestPatternReadsALayoutThatIsNotRecognised(t *testing.T) {
 }
 
 func TestStandardInputIsReadOnce(t *testing.T) {
-	host, b := newOnceHost(), &backend{}
-	host.stdin = strings.NewReader(zipped(warnings(0, 50)))
+	host, b := oneshottest.New(), &backend{}
+	host.Inputs = map[string]io.Reader{"": strings.NewReader(zipped(warnings(0, 50)))}
 	start(t, newFolder(t).append("empty.log", "").config(), host, b)
-	assert.EqualValues(t, 50, <-host.done)
+	assert.EqualValues(t, 50, <-host.Records)
 	assert.Equal(t, numbered(0, 50), b.bodies())
 }

@@ -26,6 +26,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot/oneshottest"
 	"github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver/internal/metadatatest"
 )
 
@@ -173,7 +175,8 @@ func start(t testing.TB, config *Config, host component.Host, next consumer.Logs
 	settings := metadatatest.NewSettings(r.telemetry)
 	settings.Logger = zap.New(core)
 	var err error
-	r.receiver, err = NewFactory().CreateLogs(t.Context(), settings, config, next)
+	once, _ := host.(oneshot.Run)
+	r.receiver, err = NewOneShotFactory(once).CreateLogs(t.Context(), settings, config, next)
 	require.NoError(t, err)
 	require.NoError(t, r.receiver.Start(t.Context(), host))
 	t.Cleanup(r.stop)
@@ -219,29 +222,6 @@ func (r *rig) logged() string {
 	return text.String()
 }
 
-// onceHost has the receiver read its files to their end.
-type onceHost struct {
-	component.Host
-	stdin    io.Reader
-	done     chan int64
-	mu       sync.Mutex
-	problems []error
-}
-
-func newOnceHost() *onceHost {
-	return &onceHost{Host: componenttest.NewNopHost(), done: make(chan int64, 1)}
-}
-
-func (h *onceHost) Stdin() io.Reader    { return h.stdin }
-func (*onceHost) Progress(int64, int64) {}
-func (h *onceHost) Done(records int64)  { h.done <- records }
-
-func (h *onceHost) Problem(err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.problems = append(h.problems, err)
-}
-
 // reading is the result of reading some files once.
 type reading struct {
 	*rig
@@ -250,10 +230,10 @@ type reading struct {
 }
 
 func readOnce(t testing.TB, config *Config) reading {
-	host, b := newOnceHost(), &backend{}
+	host, b := oneshottest.New(), &backend{}
 	r := start(t, config, host, b)
-	<-host.done
-	return reading{r, b, host.problems}
+	<-host.Records
+	return reading{r, b, host.Problems()}
 }
 
 var diskID = component.MustNewID("disk")
@@ -290,9 +270,11 @@ func (d *disk) Get(_ context.Context, key string) ([]byte, error) {
 	return d.entries[key], nil
 }
 
-func (d *disk) Set(_ context.Context, key string, value []byte) error {
+func (d *disk) Batch(_ context.Context, operations ...*storage.Operation) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.entries[key] = value
+	for _, operation := range operations {
+		d.entries[operation.Key] = operation.Value
+	}
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"go.opentelemetry.io/collector/processor/processortest"
 	"go.opentelemetry.io/otel/sdk/metric/metricdata"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot/oneshottest"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor"
 )
@@ -30,14 +31,14 @@ type hudi struct {
 }
 
 func startHudi(t testing.TB, keep, drop hudiprocessor.Selection, next consumer.Logs) hudi {
-	factory, telemetry := hudiprocessor.NewFactory(), componenttest.NewTelemetry()
+	factory, telemetry := hudiprocessor.NewOneShotFactory(oneshottest.New()), componenttest.NewTelemetry()
 	config := factory.CreateDefaultConfig().(*hudiprocessor.Config)
 	config.Keep, config.Drop = keep, drop
 	settings := processortest.NewNopSettings(factory.Type())
 	settings.TelemetrySettings = telemetry.NewTelemetrySettings()
 	p, err := factory.CreateLogs(t.Context(), settings, config, next)
 	require.NoError(t, err)
-	require.NoError(t, p.Start(t.Context(), newOnceHost()))
+	require.NoError(t, p.Start(t.Context(), oneshottest.New()))
 	return hudi{p, telemetry}
 }
 
@@ -61,9 +62,9 @@ func runThrough(t testing.TB, config *Config, pipelines ...hudi) *rig {
 		return err
 	})
 	require.NoError(t, err)
-	host := newOnceHost()
+	host := oneshottest.New()
 	r := start(t, config, host, fanOut)
-	<-host.done
+	<-host.Records
 	for _, p := range pipelines {
 		require.NoError(t, p.Shutdown(t.Context()))
 	}

@@ -47,6 +47,10 @@ func explainPaths(t *testing.T, args ...string) outcome { return session{}.run(t
 func (o outcome) report(t *testing.T) *report.Report {
 	var r report.Report
 	require.NoError(t, json.Unmarshal([]byte(o.stdout), &r), o.stderr)
+	// Tests compare the reports of one log in different places.
+	for _, instant := range r.Instants {
+		instant.File = ""
+	}
 	return &r
 }
 

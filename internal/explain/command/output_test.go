@@ -126,9 +126,10 @@ func TestJSONHasTheDocumentedFields(t *testing.T) {
 		"duration_ms": 282, "phases": [{"name": "prepare", "duration_ms": 282}], "died_in": "prepare",
 		"cause": {
 			"type": "org.apache.hudi.exception.HoodieKeyException",
-			"message": "recordKey value: \"null\" for field: \"uuid\" cannot be null or empty."
+			"message": "recordKey value: \"null\" for field: \"uuid\" cannot be null or empty.", "kind": "record-key"
 		},
-		"rolled_back_by": "20261225091226580"
+		"rolled_back_by": "20261225091226580", "application_name": "failures",
+		"log_file": "`+recording.Files(t, "recordings/hudi1.2.1-spark4.0-failures/default")[0]+`"
 	}]`, string(fields["instants"]))
 }
 

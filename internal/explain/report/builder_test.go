@@ -83,7 +83,7 @@ func TestInstantAsJSON(t *testing.T) {
 	assert.JSONEq(t, `{"table": "/lake/trips", "metadata_table": false, "instant": "20261225091100736", "action": "commit",
 		"outcome": "failed", "state": "inflight", "trace_id": "2d6762384dee97f7cf7d9fa138b0f2be", "operation": "upsert", "duration_ms": 900,
 		"phases": [{"name": "prepare", "duration_ms": 260}, {"name": "write", "duration_ms": 640}],
-		"cause": {"type": "java.io.IOException", "message": "No space left on device"}, "died_in": "write"}`, string(text))
+		"cause": {"type": "java.io.IOException", "message": "No space left on device", "kind": "disk-full"}, "died_in": "write"}`, string(text))
 }
 
 func TestKilledWriteFailsByAnotherApplicationsRollback(t *testing.T) {

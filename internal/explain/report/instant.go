@@ -39,7 +39,7 @@ type Instant struct {
 	Numbers summary.Numbers `json:"numbers,omitempty"`
 	// Origin is the log that followed the instant. It is empty if only the table shows it.
 	Origin
-	Evidence *Evidence `json:"evidence,omitempty"`
+	Evidence *Evidence `json:"-"`
 	// Inferred is set when the cause named no instant, and this was the only one pending then.
 	Inferred bool `json:"cause_inferred,omitempty"`
 

@@ -213,7 +213,7 @@ func (i *Instant) addRollback(target summary.Ref, rollback *summary.Rollback) {
 	}
 	if i.Outcome == summary.Completed {
 		// A table service is also rolled back before it runs again, which undoes nothing that landed.
-		i.Undone = target.Landed || !i.Action.IsService() || rollback.Start > i.End
+		i.Undone = target.Landed || !i.Action.IsService() && i.Attempts < 2 || rollback.Start > i.End
 	}
 	i.PendingAgain = rollback.PendingAgain && (i.Undone || i.Outcome != summary.Completed)
 }

@@ -99,9 +99,8 @@ type Failure struct {
 	// MayHaveLanded is set when the error came while a completed file was being written.
 	MayHaveLanded bool `json:"may_have_landed,omitempty"`
 	Origin
-	Evidence *Evidence `json:"evidence,omitempty"`
-	Cause    *Cause    `json:"cause,omitempty"`
-	TraceID  string    `json:"trace_id"`
+	Cause   *Cause `json:"cause,omitempty"`
+	TraceID string `json:"trace_id"`
 
 	Time  time.Time      `json:"time,omitzero"`
 	Links []summary.Link `json:"-"`
@@ -174,12 +173,11 @@ type Listing struct {
 
 // Evidence says why a verdict was given.
 type Evidence struct {
-	Reason string `json:"reason"`
+	Reason string
 	// Line is the deciding message or the table's file. It is empty if silence decided.
-	Line string `json:"line,omitempty"`
+	Line string
 	// File is the log that holds the line, and Offset where its record begins.
-	File   string `json:"file,omitempty"`
-	Offset int64  `json:"offset,omitempty"`
-
-	Time summary.Millis `json:"-"`
+	File   string
+	Offset int64
+	Time   summary.Millis
 }

@@ -170,7 +170,9 @@ func newsOf[T any](before []end[T], e end[T]) (news News[T]) {
 		news.Rollback = news.Rollback && (old.Witness == e.Witness || old.Kind != e.Kind)
 	}
 	unknown := slices.IndexFunc(all, func(e end[T]) bool { return e.Kind == summary.KindEnded && e.Outcome == summary.Unknown })
-	if by := all[is.By]; unknown >= 0 && is.Outcome == summary.Failed && by.Kind == summary.KindFailure {
+	// A rollback's notice is in the attempt's trace already, unless it spells the table in another way.
+	if by := all[is.By]; unknown >= 0 && is.Outcome == summary.Failed &&
+		(by.Kind == summary.KindFailure || by.Kind == summary.KindRolledBack && by.Ref.Table != all[unknown].Ref.Table) {
 		news.Unexplained, news.Explanation = all[unknown].attempt(), by.attempt()
 	}
 	return news

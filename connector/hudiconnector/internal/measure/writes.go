@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 
+	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
@@ -141,6 +142,6 @@ func (r reading) died(end *summary.ApplicationEnd) {
 
 func (r reading) blind() {
 	if !r.Blind.Over {
-		r.Add(blindLogs, 1, r.span, label(labelReason, r.Blind.Reason))
+		r.Add(blindLogs, 1, series.Exemplar{}, label(labelReason, r.Blind.Reason))
 	}
 }
