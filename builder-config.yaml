@@ -8,6 +8,8 @@ dist:
 receivers:
   - gomod: github.com/otelcol-hudi/otelcol-hudi v0.0.0
     import: github.com/otelcol-hudi/otelcol-hudi/receiver/sparklogreceiver
+  - gomod: github.com/otelcol-hudi/otelcol-hudi v0.0.0
+    import: github.com/otelcol-hudi/otelcol-hudi/receiver/huditimelinereceiver
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/receiver/filelogreceiver v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/receiver/kafkareceiver v0.165.0
   - gomod: go.opentelemetry.io/collector/receiver/otlpreceiver v0.165.0
@@ -15,9 +17,11 @@ receivers:
 processors:
   - gomod: github.com/otelcol-hudi/otelcol-hudi v0.0.0
     import: github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor
+  - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/processor/attributesprocessor v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/processor/filterprocessor v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/processor/resourceprocessor v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/processor/transformprocessor v0.165.0
+  - gomod: go.opentelemetry.io/collector/processor/batchprocessor v0.165.0
   - gomod: go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0
 
 connectors:

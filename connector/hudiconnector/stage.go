@@ -55,6 +55,8 @@ type stage struct {
 	seen    *statestore.Set
 	running bool
 
+	wiring wiring
+
 	stopTimer context.CancelFunc
 	timer     sync.WaitGroup
 }
@@ -113,8 +115,10 @@ func (s *stage) runTimer(ctx context.Context) {
 func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	messages := s.inbox.read(logs, s.telemetry.invalid)
 	if len(messages) == 0 {
+		s.wiring.check(logs, s.telemetry.logger)
 		return nil
 	}
+	s.wiring.settled.Store(true)
 	return s.run(ctx, func(now time.Time) {
 		applied := 0
 		for _, m := range messages {
@@ -131,7 +135,7 @@ func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 // admit reports whether a summary is news. An attempt's unknown end and its failure share an id,
 // so a failure is remembered under a second one too.
 func (s *stage) admit(m *summary.Summary) (news, overrules bool) {
-	if m.Kind == summary.KindOpen {
+	if m.Kind == summary.KindOpen || m.Kind == summary.KindListing {
 		return true, false
 	}
 	first := s.seen.Add(m.ID())

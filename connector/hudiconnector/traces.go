@@ -41,20 +41,28 @@ func newTraces(s *stage, next consumer.Traces) *traces {
 func (t *traces) resume(now time.Time) { t.joiner.Resume(now) }
 
 func (t *traces) apply(m message, overrules bool, now time.Time) {
+	if other := t.ledger.Other(m.Summary); other != nil && other.Ref.Table != m.Ref.Table {
+		// The witness that came first has named the trace.
+		m.Summary = new(*m.Summary)
+		m.Ref.Table = other.Ref.Table
+	}
 	news := t.judge(m)
 	switch m.Kind {
 	case summary.KindEnded:
 		if overrules {
 			spans.Overruled(t.unsent.For(m.resource), m.Summary)
 		} else {
-			t.joiner.AddAttempt(m.Summary, m.application(), t.drawInstant(m), now)
+			t.joiner.AddAttempt(m.Summary, m.application(), t.drawInstant(m, news), now)
 		}
 	case summary.KindOpen:
 		t.joiner.AddAttempt(m.Summary, m.application(), spans.Place{}, now)
+		t.drawDispute(m)
 	case summary.KindFiles:
 		t.joiner.AddFiles(m.Summary, m.application(), spans.EncodeResource(m.resource), now)
 	case summary.KindRolledBack:
-		spans.RolledBack(t.unsent.For(m.resource), m.Summary, news.Failure || news.Repeated)
+		if news.Rollback || news.Failure {
+			spans.RolledBack(t.unsent.For(m.resource), m.Summary, news.Failure || news.Repeated)
+		}
 	case summary.KindAfterCommit:
 		spans.AfterCommit(t.unsent.For(m.resource), m.Summary)
 	case summary.KindFailure:
@@ -84,9 +92,16 @@ func (t *traces) judge(m message) ledger.News[spans.Known] {
 }
 
 // drawInstant draws an instant with the files in its own log, which wait for no one.
-func (t *traces) drawInstant(m message) spans.Place {
+func (t *traces) drawInstant(m message, news ledger.News[spans.Known]) spans.Place {
 	out := t.unsent.For(m.resource)
-	place := spans.Ended(out, m.Summary)
+	var first *reconcile.Name
+	if news.Other != nil {
+		first = &news.Other.Name
+	}
+	place := spans.Ended(out, m.Summary, first, news.Disputed)
+	if m.Witness == summary.FromTable && first != nil {
+		return place // The log's files have their true times.
+	}
 	place.Service = textOf(m.resource, attribute.ServiceName)
 	if m.Instant.Files == nil {
 		return place
@@ -103,6 +118,15 @@ func (t *traces) drawInstant(m message) spans.Place {
 		spans.OtherFiles(out, own)
 	}
 	return place
+}
+
+func (t *traces) drawDispute(m message) {
+	if m.Witness != summary.FromTable {
+		return
+	}
+	if log, refutes := t.ledger.Refutes(m.Summary, spans.Known{}); refutes {
+		spans.StillPending(t.unsent.For(m.resource), m.Summary, log.Name)
+	}
 }
 
 // drawMatch draws executors' files, each under its executor's resource.

@@ -66,5 +66,8 @@ const PassThrough = "log.record.pass_through"
 const (
 	YARNContainerID = "yarn.container.id"
 	// ClusterID is an EMR or Databricks cluster, or an EMR Serverless application.
-	ClusterID = "spark.cluster.id"
+	ClusterID   = "spark.cluster.id"
+	AirflowDAG  = "airflow.dag.id"
+	AirflowTask = "airflow.task.id"
+	AirflowRun  = "airflow.run.id"
 )

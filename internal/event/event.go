@@ -1,7 +1,11 @@
 // Package event tells what a log record says. It holds no state about any log.
 package event
 
-import "github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+import (
+	"strings"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+)
 
 // Kind is what a record says. Each comment names the fields of Event that come with it.
 type Kind uint8
@@ -112,8 +116,9 @@ type Event struct {
 	// Time is zero if the record has none.
 	Time   summary.Millis
 	Thread string
-	// Line is the message's first line, and Offset where the record begins in its file.
-	Line   string
+	line   string
+	mask   func(string) string
+	// Offset is where the record begins in its file.
 	Offset int64
 	// Cut is set if the line may not be whole.
 	Cut bool
@@ -138,6 +143,16 @@ type Event struct {
 
 	// Mentions holds, for a line that says nothing else, the first few words shaped like instant times.
 	Mentions []string
+}
+
+// Quote is the start of the message, without secrets, for a summary to cite.
+func (e *Event) Quote() string {
+	const most = 512
+	line := e.line
+	if e.mask != nil {
+		line = e.mask(line)
+	}
+	return strings.Clone(cut(line, most))
 }
 
 // Instant is as much of an instant as one line gives.

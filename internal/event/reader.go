@@ -84,7 +84,10 @@ func (r *Reader) Read(record *layout.Record) *Event {
 	if e.Kind == Nothing {
 		return e
 	}
-	e.Line = firstLine(record.Message)
+	e.line, e.mask = firstLine(record.Message), r.Mask
+	if r.Mask != nil && (e.Kind == SourceResumed || e.Kind == JobFinished || e.Kind == JobFailed) {
+		e.Text = r.Mask(e.Text)
+	}
 	if e.Table != "" {
 		e.Table = r.Rewrites.Apply(e.Table)
 	}

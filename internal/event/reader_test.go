@@ -28,7 +28,7 @@ func TestATimelineFileGivesTableInstantActionAndState(t *testing.T) {
 		},
 	} {
 		for _, words := range []string{"Create new file for toInstant ?", "Create new file for toInstant? ", "Created new file for toInstant: "} {
-			want.Kind, want.Lifecycle, want.Line = Transitioned, true, words+path
+			want.Kind, want.Lifecycle, want.line = Transitioned, true, words+path
 			assert.Equal(t, want, read(words+path))
 		}
 	}

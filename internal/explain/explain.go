@@ -4,6 +4,7 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -64,6 +65,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			builder.AddFrom(s, report.OriginOf(resource, record))
 			return options.Selection.Has(s)
 		},
+		Table: builder.Adopt,
 		Line: func(resource pcommon.Resource, record plog.LogRecord) {
 			kept.add(record)
 			if options.Detail {
@@ -119,12 +121,15 @@ func narrow(built *report.Report, to report.Selection) error {
 			found = found || to.HasTable(section.Table)
 		}
 	}
+	had := len(built.Instants)
 	built.Narrow(to)
 	switch {
 	case to.Table != "" && !found && len(tables) > 0:
 		return fmt.Errorf("these logs show no table %q, only %s", to.Table, phrase.List(tables))
 	case to.Instant != "" && len(built.Instants)+len(built.Failures) == 0:
 		return fmt.Errorf("these logs show no instant %q", to.Instant)
+	case to.Since+to.Until > 0 && had > 0 && len(built.Instants)+len(built.Failures)+len(built.Applications) == 0:
+		return errors.New("these logs show no instant between --since and --until")
 	default:
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // discover gives each included file that has no source yet to one. It returns the paths that are
@@ -21,6 +22,7 @@ func (f *Follower) discover() (streams []string) {
 	}
 
 	var found []newFile
+	f.sawOld = false
 	for i, pattern := range f.include {
 		paths := f.search.expand(pattern)
 		if first && len(paths) == 0 {
@@ -32,6 +34,8 @@ func (f *Follower) discover() (streams []string) {
 			}
 			info, err := os.Stat(path)
 			switch {
+			case err == nil && f.config.MaxAge > 0 && time.Since(info.ModTime()) > f.config.MaxAge:
+				f.sawOld = true
 			case err == nil && info.Mode().IsRegular():
 				found = append(found, newFile{file{path, stampOf(info)}, resolve(path), parseName(path)})
 			case err == nil && !strings.Contains(pattern, "*"):
@@ -107,7 +111,7 @@ func (f *Follower) sourceOf(n newFile, departed []departedSegment) *source {
 		live = plain
 	}
 	s := newSource(f, savedSource{ID: f.sourceID(family(live)), Path: live})
-	s.backlog = f.backlog
+	s.backlog, s.old = f.backlog, f.backlog && f.config.StartAtEnd
 	s.report.Store(&report{savedSource: s.report.Load().savedSource, size: n.stamp.Size, unread: n.stamp.Size})
 	f.sources[family(live)] = s
 	return s

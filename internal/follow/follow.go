@@ -21,6 +21,12 @@ type Config struct {
 	MaxSources int
 	// MaxLine is the length in bytes at which a line is cut.
 	MaxLine int
+	// StartAtEnd marks as Old what files hold when a follower without stored state first reads them.
+	StartAtEnd bool
+	// MaxAge, if not zero, leaves out the files that have not changed for longer.
+	MaxAge time.Duration
+	// PollInterval, if not zero, is the time between two looks at the files.
+	PollInterval time.Duration
 	// Store keeps positions across restarts, if it is opened between New and Run.
 	Store *statestore.Store
 
@@ -76,6 +82,8 @@ type Lines struct {
 	Text []byte
 	// More says that further lines follow at once, so that the sink may gather them.
 	More bool
+	// Old lines are not wanted.
+	Old bool
 }
 
 // Problem is a kind of trouble. None stops the other files from being read.

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"sync"
@@ -31,6 +32,8 @@ type Follower struct {
 	search  *search
 	// backlog is set during the first search of a collector that has not run before.
 	backlog bool
+	// sawOld is set if the latest search left out a file for its age, which a write would change.
+	sawOld bool
 	// troubles are the problems of the latest search, so that each is reported once.
 	troubles map[string]bool
 }
@@ -45,6 +48,9 @@ type Status struct {
 // New returns a follower that has not looked at any file yet.
 func New(config Config) (*Follower, error) {
 	f := &Follower{config: config, timing: defaultTiming, owners: newOwners(), sources: map[string]*source{}}
+	if interval := config.PollInterval; interval > 0 {
+		f.timing.tick = min(f.timing.tick, interval)
+	}
 	f.state.report = config.Report
 	f.state.addTo(config.Store)
 	var err error
@@ -138,13 +144,13 @@ func (f *Follower) pollUntilDone(ctx context.Context) {
 	var searched, polled, saved time.Time
 	for now := time.Now(); ; {
 		// Half a tick of slack keeps a poll from slipping to the tick after its own.
-		poll := now.Sub(polled) >= f.pollInterval()-f.timing.tick/2
+		poll := now.Sub(polled) >= cmp.Or(f.config.PollInterval, f.pollInterval())-f.timing.tick/2
 		if poll {
 			polled = now
 		}
 		if poll && now.Sub(searched) >= f.searchInterval() {
 			searched = now
-			if f.search.outdated() {
+			if f.search.outdated() || f.sawOld {
 				f.discover()
 			}
 		}

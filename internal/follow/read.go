@@ -30,6 +30,7 @@ func (s *source) readSegments(ctx context.Context) error {
 			return err
 		}
 	}
+	s.old = false
 	return nil
 }
 
@@ -110,7 +111,7 @@ func (s *source) open(seg *segment) (*content, error) {
 // writeRun writes a line again if it was written before it had its end. It then takes the offset of
 // its new part, so that it does not pass for a replay.
 func (s *source) writeRun(ctx context.Context, seg *segment, c *content, r run, more bool) error {
-	lines := Lines{Segment: seg.ID, Path: seg.Path, ModTime: seg.Stamp.modified(), Offset: r.start, Text: r.text, More: more}
+	lines := Lines{Old: s.old, Segment: seg.ID, Path: seg.Path, ModTime: seg.Stamp.modified(), Offset: r.start, Text: r.text, More: more}
 	if now, err := c.stamp(); err == nil {
 		lines.ModTime = now.modified()
 	}
@@ -165,7 +166,7 @@ func damagedError(path string, cause error) error {
 func (s *source) writeLastLine(ctx context.Context, seg, successor *segment, c *content, last run) error {
 	remainder := s.remainderIn(successor, last.text)
 	lines := Lines{
-		Segment: seg.ID, Path: seg.Path, ModTime: seg.Stamp.modified(),
+		Old: s.old, Segment: seg.ID, Path: seg.Path, ModTime: seg.Stamp.modified(),
 		Offset: max(last.start, seg.Torn.End), Text: append(last.text, remainder...),
 	}
 	seg.consumed = c.position()

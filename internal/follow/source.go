@@ -33,6 +33,8 @@ type source struct {
 	id, path string
 	// backlog says that the source's rolled files were there before the collector first ran.
 	backlog bool
+	// old is set until the source has once been read to its end, if that much is not wanted.
+	old bool
 
 	segments []*segment
 	files    []file

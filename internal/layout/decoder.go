@@ -155,7 +155,11 @@ func (d *Decoder) physical(text string, offset int64) {
 		d.fromContainer(&l, partial)
 		return
 	}
-	if !mayBeDocker(l.text) || !d.json.scan(l.text) || !d.json.isDocker() {
+	if scanned := mayBeDocker(l.text) && d.json.scan(l.text); !scanned || !d.json.isDocker() {
+		if scanned && d.json.isAirflow() {
+			d.fromAirflow(l)
+			return
+		}
 		if len(d.container.lines) > 0 {
 			d.drainContainer(true)
 		}
@@ -164,6 +168,18 @@ func (d *Decoder) physical(text string, offset int64) {
 	}
 	l.cut = false
 	d.fromContainer(&l, d.json.unwrapDocker(&l, &d.wrapperTime))
+}
+
+// fromAirflow takes the lines of an event. Each has an offset of its own within the JSON line.
+func (d *Decoder) fromAirflow(whole line) {
+	d.json.log = d.json.event
+	d.json.unwrapDocker(&whole, &d.wrapperTime)
+	for text := range strings.Lines(whole.text) {
+		l := whole
+		l.text, l.cut = trimLine(text), false
+		d.unwrapped(&l)
+		whole.offset++
+	}
 }
 
 // unwrapped takes a line that is out of any container runtime's wrapper.

@@ -19,6 +19,8 @@ type jsonFields struct {
 	time, level, message, logger, thread, exception string
 	// log and stream are Docker's.
 	log, stream string
+	// event is Airflow 3's.
+	event string
 }
 
 func isJSON(text string) bool { return len(text) > 2 && text[0] == '{' && text[len(text)-1] == '}' }
@@ -61,6 +63,8 @@ func (j *jsonLine) set(key, value string) {
 		j.exception = value
 	case "log":
 		j.log = value
+	case "event":
+		j.event = value
 	case "stream":
 		j.stream = value
 	}
@@ -84,6 +88,12 @@ func (j *jsonLine) unwrapDocker(l *line, memo *timeMemo) (partial bool) {
 		l.written = timestamp{}
 	}
 	return !strings.HasSuffix(l.text, "\n")
+}
+
+// isAirflow holds for a line of an Airflow 3 task's log, whose event is what the task printed.
+func (j *jsonLine) isAirflow() bool {
+	logger := unquoted(j.logger)
+	return at(j.event, 0) == '"' && j.level != "" && (strings.HasPrefix(logger, "airflow") || strings.HasPrefix(logger, "task") || logger == "root")
 }
 
 func unquoted(value string) string {

@@ -9,15 +9,16 @@ type clue struct {
 }
 
 var clues = []clue{
-	{"pass", optionValue},
-	{"pwd", optionValue},
-	{"secret", optionValue},
-	{"token", optionValue},
-	{"credential", optionValue},
-	{"key", optionValue},
+	{"pass", namedValue},
+	{"pwd", namedValue},
+	{"secret", namedValue},
+	{"token", namedValue},
+	{"credential", namedValue},
+	{"key", namedValue},
 	{"sig=", optionValue},
-	{"signature", optionValue},
-	{"authorization", optionValue},
+	{"sig%3d", namedValue},
+	{"signature", namedValue},
+	{"authorization", authorization},
 	{"user.info", optionValue},
 	{"azure.sas.", optionValue},
 	{"://", urlPassword},
@@ -26,7 +27,7 @@ var clues = []clue{
 	{"eyj", byShape(`(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)`)},
 	{"akia", byShape(`(AKIA[A-Z2-7]{16})\b`)},
 	{"asia", byShape(`(ASIA[A-Z2-7]{16})\b`)},
-	{"begin ", byShape(`BEGIN [A-Z ]*PRIVATE KEY-----([^-]+)`)},
+	{"begin ", byShape(`BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?s:[^-]|-[^-])+)`)},
 }
 
 // A trigram packs the low five bits of three bytes, which are the same in either case of a letter.

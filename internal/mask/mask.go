@@ -55,6 +55,9 @@ func urlPassword(text string, at int) span {
 	start := at + len("://")
 	rest := text[start:min(len(text), start+maxURLLogin)]
 	colon := strings.IndexAny(rest, ":/@?[ \t\n\"'")
+	if colon >= minURLToken && rest[colon] == '@' && strings.HasSuffix(strings.TrimSuffix(text[:at], "s"), "http") {
+		return span{start, start + colon}
+	}
 	if colon < 0 || rest[colon] != ':' {
 		return span{}
 	}
@@ -73,6 +76,9 @@ func urlPassword(text string, at int) span {
 	start += colon + 1
 	return span{start, start + strings.LastIndexByte(password, '@')}
 }
+
+// minURLToken is the length from which what stands alone before the @ of a web address is a token.
+const minURLToken = 16
 
 // maxURLLogin bounds the search for a URL's user and password.
 const maxURLLogin = 2048

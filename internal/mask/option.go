@@ -24,18 +24,23 @@ var (
 	valueEnd = regexp.MustCompile(`[ \t\r\n"]|[&;,][\w.-]+=`)
 )
 
-// optionValue finds the value of the option whose name holds text[at], if that name is a secret's.
-func optionValue(text string, at int) span {
-	start, end := at, at
+// nameAround returns the ends of the name that holds text[at].
+func nameAround(text string, at int) (start, end int) {
+	start, end = at, at
 	for start > 0 && at-start < maxName && isNameByte(text[start-1]) {
 		start--
 	}
 	for end < len(text) && end-at < maxName && isNameByte(text[end]) && !strings.HasPrefix(text[end:], "->") {
 		end++
 	}
+	return start, end
+}
+
+// optionValue finds the value of the option whose name holds text[at], if that name is a secret's.
+func optionValue(text string, at int) span {
+	start, end := nameAround(text, at)
 	before, name, after := text[:start], text[start:end], text[end:]
-	// A name after a slash is a partition's, in a path.
-	if strings.HasSuffix(before, "/") || !mayHaveValue(name, after) || !namesSecret(name) {
+	if isPartition(before) || !mayHaveValue(name, after) || !namesSecret(name) {
 		return span{}
 	}
 	parts := separator.FindStringSubmatch(after)
@@ -53,6 +58,13 @@ func optionValue(text string, at int) span {
 		return span{}
 	}
 	return span{valueStart, valueStart + len(o.value)}
+}
+
+// isPartition reports whether a name that follows this text is a folder's in a path. JDBC URLs also
+// have options after a slash.
+func isPartition(before string) bool {
+	word := before[strings.LastIndexAny(before, " \t\n\"'")+1:]
+	return strings.HasSuffix(word, "/") && !strings.Contains(word, "jdbc:")
 }
 
 // mayHaveValue spares the expressions most mentions of a key or a token, which are in sentences and stack frames.

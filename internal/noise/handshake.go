@@ -13,6 +13,8 @@ type Skipper interface {
 	// Skip reports whether the processor would ignore and drop this record, and if so counts it.
 	// The strings may be views of a read buffer, and are not retained.
 	Skip(level layout.Level, logger, message string) bool
+	// Ignores is Skip without the counting.
+	Ignores(level layout.Level, logger, message string) bool
 	// Flush publishes the counts of what was skipped.
 	Flush(ctx context.Context)
 }

@@ -54,6 +54,10 @@ type Place struct {
 	// Cluster is the id of an EMR or Databricks cluster, or of an EMR Serverless application.
 	Cluster string `json:"cluster,omitempty"`
 
+	DAG  string `json:"dag,omitempty"`
+	Task string `json:"task,omitempty"`
+	Run  string `json:"run,omitempty"`
+
 	Namespace string `json:"namespace,omitempty"`
 	Pod       string `json:"pod,omitempty"`
 	PodUID    string `json:"pod_uid,omitempty"`
@@ -84,6 +88,9 @@ func (o *Origin) Put(attrs pcommon.Map) {
 	put(attribute.H2OCloud, process.H2OCloud)
 	put(attribute.YARNContainerID, place.YARNContainer)
 	put(attribute.ClusterID, place.Cluster)
+	put(attribute.AirflowDAG, place.DAG)
+	put(attribute.AirflowTask, place.Task)
+	put(attribute.AirflowRun, place.Run)
 	put("host.name", place.Host)
 	put("k8s.namespace.name", place.Namespace)
 	put("k8s.pod.name", place.Pod)

@@ -34,6 +34,8 @@ var pathForms = []pathForm{
 	// EMR Serverless.
 	form(spark, Driver, `applications/(?P<cluster>[^/]+)/jobs/(?P<application>[^/]+)/(?:attempts/\d+/)?SPARK_DRIVER/`),
 	form(spark, Executor, `applications/(?P<cluster>[^/]+)/jobs/(?P<application>[^/]+)/(?:attempts/\d+/)?SPARK_EXECUTOR/(?P<executor>\d+)/`),
+	// Airflow.
+	form("", "", `dag_id=(?P<dag>[^/]+)/run_id=(?P<run>[^/]+)/task_id=(?P<task>[^/]+)/`),
 	// Databricks.
 	form(spark, Driver, `(?P<cluster>\d{4}-\d{6}-[0-9a-z]+)/driver/[^/]+$`),
 	form(spark, Executor, `(?P<cluster>\d{4}-\d{6}-[0-9a-z]+)/executor/`),
@@ -68,6 +70,7 @@ func FromPath(file string) *Origin {
 	}
 	place.ApplicationID, place.ExecutorID, place.Cluster = found["application"], found["executor"], found["cluster"]
 	place.Namespace, place.PodUID, place.Container, place.Restarts = found["namespace"], found["uid"], found["container"], found["restarts"]
+	place.DAG, place.Task, place.Run = found["dag"], found["task"], found["run"]
 	place.setPod(found["pod"])
 	place.setYARNContainer(found["yarn"])
 	o := &Origin{Place: place}

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"time"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -32,6 +33,13 @@ type Backlog struct {
 	// Floor is the count of a released processor, which may have watched for longer. It holds until
 	// the next compaction or restore.
 	Floor int `json:"floor,omitempty"`
+	// ListedAt is when the table's own timeline last gave the count.
+	ListedAt summary.Millis `json:"listed_at,omitempty"`
+}
+
+// IsListed reports whether the table's timeline is being polled, whose count outranks that from logs.
+func (t *Backlog) IsListed(at summary.Millis) bool {
+	return t.ListedAt > 0 && at.Sub(t.ListedAt) < time.Hour
 }
 
 // MoveOf returns a status for a summary that can change its table's backlog. A fleet routes it by

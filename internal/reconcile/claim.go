@@ -15,8 +15,10 @@ type Claim struct {
 	Outcome  summary.Outcome `json:"outcome"`
 	Conflict bool            `json:"conflict,omitempty"`
 	// EmptySkipped is set for a commit without data, which Hudi leaves for a later rollback.
-	EmptySkipped bool           `json:"empty_skipped,omitempty"`
-	Time         summary.Millis `json:"time"`
+	EmptySkipped bool `json:"empty_skipped,omitempty"`
+	// By is the time of a rollback.
+	By   string         `json:"by,omitempty"`
+	Time summary.Millis `json:"time"`
 }
 
 // ClaimOf reads an attempt's end, a rollback's notice, an error that names an instant, or a
@@ -29,6 +31,7 @@ func ClaimOf(s *summary.Summary) Claim {
 		c.EmptySkipped = s.Instant.Closure == summary.EmptySkipped
 	case summary.KindRolledBack:
 		c.Outcome, c.Time, c.EmptySkipped = s.Outcome(), max(s.Rollback.Start, s.Rollback.End), s.Rollback.EmptySkipped
+		c.By = s.Rollback.By.Time
 	case summary.KindFailure:
 		c.Conflict = s.Failure.Conflict
 		if !s.Failure.MayHaveLanded && !s.Failure.AfterCommit {

@@ -1,7 +1,9 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -28,7 +30,7 @@ func Judge(claims []Claim) Verdict {
 	emptySkipped := has(claims, func(c Claim) bool { return c.EmptySkipped })
 	// A service that is run again takes its metadata commit along.
 	isService := has(claims, func(c Claim) bool { return c.Ref.Action.IsService() || c.Ref.Metadata && c.Ref.Attempt != 0 })
-	failedAttempts, rollbacks, failedErrors := map[summary.Millis]bool{}, map[summary.Witness]int{}, 0
+	failedAttempts, rollbacks, failedErrors := map[summary.Millis]bool{}, map[string]bool{}, 0
 	for i, c := range claims {
 		v.Conflict = v.Conflict || c.Conflict
 		outcome := c.Outcome
@@ -40,7 +42,7 @@ func Judge(claims []Claim) Verdict {
 		case outcome == summary.Failed && c.Kind == summary.KindEnded:
 			failedAttempts[c.Ref.Attempt] = true
 		case outcome == summary.Failed && c.Kind == summary.KindRolledBack:
-			rollbacks[c.Witness]++
+			rollbacks[cmp.Or(c.By, strconv.Itoa(i))] = true
 		case outcome == summary.Failed:
 			failedErrors = 1
 		}
@@ -49,7 +51,7 @@ func Judge(claims []Claim) Verdict {
 		}
 	}
 	// Each failed attempt at a service is rolled back once, so every kind of claim tells of the same failures.
-	v.Failures = max(len(failedAttempts), rollbacks[summary.FromLog], rollbacks[summary.FromTable], failedErrors)
+	v.Failures = max(len(failedAttempts), len(rollbacks), failedErrors)
 	if isService {
 		return v
 	}

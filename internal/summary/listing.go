@@ -52,5 +52,5 @@ type Volume struct {
 	Files    int64 `json:"files"`
 }
 
-// tableNumbers are the figures that plans and results hold.
-var tableNumbers []Number
+// Changed is the number of rows that were inserted, updated or deleted.
+func (v Volume) Changed() int64 { return v.Inserted + v.Updated + v.Deleted }

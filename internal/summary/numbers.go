@@ -1,7 +1,5 @@
 package summary
 
-import "slices"
-
 // Numbers holds an instant's figures by Number.Name.
 type Numbers map[string]int64
 
@@ -13,7 +11,7 @@ type Number struct {
 	Attribute string
 	// Metric, if not empty, names a counter to which completed instants add it.
 	Metric, Unit string
-	// Label follows the figure in a sentence: "900 records failed".
+	// Label, if not empty, follows the figure in the terminal: "900 records failed".
 	Label string
 	// Warns is set when a value above zero needs someone's attention.
 	Warns bool
@@ -26,15 +24,27 @@ const (
 	TasksRetried   = "tasks_retried"
 	ExecutorsLost  = "executors_lost"
 	Spills         = "spills"
+
+	FilesCleaned      = "files_cleaned"
+	LogFilesCompacted = "log_files_compacted"
+	LogBytesCompacted = "log_bytes_compacted"
+	SlowestFile       = "slowest_file_ms"
+	MedianFile        = "median_file_ms"
+	EventTimeLag      = "event_time_lag_ms"
 )
 
-var logNumbers = []Number{
+// AllNumbers lists the figures from logs, and then those from tables.
+var AllNumbers = []Number{
 	{Name: RecordsFailed, Attribute: "hudi.records.failed", Metric: "hudi.write.records.failed", Unit: "{record}", Label: "records failed", Warns: true},
 	{Name: RecordsOffered, Attribute: "hudi.records.offered", Label: "records offered"},
 	{Name: TasksRetried, Attribute: "spark.tasks.failed", Metric: "hudi.write.tasks.failed", Unit: "{task}", Label: "task attempts failed"},
 	{Name: ExecutorsLost, Attribute: "spark.executors.lost", Label: "executors lost"},
 	{Name: Spills, Attribute: "spark.spills", Label: "spills to disk"},
-}
 
-// AllNumbers lists the figures from logs, and then those from tables.
-var AllNumbers = slices.Concat(logNumbers, tableNumbers)
+	{Name: FilesCleaned, Attribute: "hudi.clean.files", Metric: "hudi.clean.files", Unit: "{file}", Label: "files cleaned"},
+	{Name: LogFilesCompacted, Attribute: "hudi.compaction.log_files", Label: "log files compacted"},
+	{Name: LogBytesCompacted, Attribute: "hudi.compaction.log_bytes", Metric: "hudi.compaction.log_bytes", Unit: "By", Label: "bytes of logs compacted"},
+	{Name: SlowestFile, Attribute: "hudi.files.slowest_ms"},
+	{Name: MedianFile, Attribute: "hudi.files.median_ms"},
+	{Name: EventTimeLag, Attribute: "hudi.event_time_lag_ms"},
+}

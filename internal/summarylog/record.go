@@ -87,10 +87,25 @@ func PutAttributes(s *summary.Summary, attrs pcommon.Map) {
 	if s.TableInferred {
 		attrs.PutBool(attribute.TableInferred, true)
 	}
+	put(attribute.Witness, string(s.Witness))
 	put(attribute.InstantTime, s.Ref.Time)
 	put(attribute.InstantAction, string(s.Ref.Action))
 	if s.Instant != nil {
 		put(attribute.InstantState, string(s.Instant.State))
 	}
 	put(attribute.InstantOutcome, string(s.Outcome()))
+}
+
+// FromTable makes a batch of a table's summaries.
+func FromTable(summaries []summary.Summary) (plog.Logs, error) {
+	logs := plog.NewLogs()
+	resource := logs.ResourceLogs().AppendEmpty()
+	resource.Resource().Attributes().PutStr(attribute.ServiceName, "hudi-timeline")
+	records := resource.ScopeLogs().AppendEmpty().LogRecords()
+	for i := range summaries {
+		if err := Write(&summaries[i], records.AppendEmpty()); err != nil {
+			return logs, err
+		}
+	}
+	return logs, nil
 }

@@ -16,16 +16,9 @@ type wording struct {
 	Since summary.Millis `json:"since,omitempty"`
 }
 
-// maxQuote cuts a line that a summary quotes.
-const maxQuote = 512
-
-func quote(line string) string {
-	return strings.Clone(strings.ToValidUTF8(line[:min(len(line), maxQuote)], ""))
-}
-
 func (w *wording) add(line string, now summary.Millis) {
 	if w.Blind.Count == 0 {
-		w.Blind = summary.Blind{Reason: summary.UnknownWording, Example: quote(line)}
+		w.Blind = summary.Blind{Reason: summary.UnknownWording, Example: line}
 	}
 	if !w.waiting() {
 		w.Since = now

@@ -116,7 +116,7 @@ func (s *Source) evidenceFor(in *instant) *summary.Evidence {
 	case in.Facts.Cause != nil && in.Suspect.is(likely):
 		evidence.Line, evidence.Time, evidence.Offset = in.Suspect.Line, in.Suspect.At, in.Suspect.Offset
 	case s.line != nil:
-		evidence.Line, evidence.Time, evidence.Offset = quote(s.line.Line), s.Now, s.line.Offset
+		evidence.Line, evidence.Time, evidence.Offset = s.line.Quote(), s.Now, s.line.Offset
 	}
 	return evidence
 }

@@ -64,6 +64,10 @@ func (s *Source) notePlanning(e *event.Event) *instant {
 		return nil
 	}
 	ref := p.Ref
+	if e.Instant.Time != "" && isOwnTime(e.Instant.Time) && !p.OfMetadata && s.latest((*instant).isDataWrite) != nil {
+		// A writer has found a plan that an earlier job left.
+		ref = summary.Ref{Time: e.Instant.Time, Action: e.Instant.Action}
+	}
 	if found := e.Count > 0 && !p.OfMetadata || e.Instant.Time == ref.Time; !found || ref.Time == "" {
 		return nil
 	}

@@ -115,7 +115,7 @@ func (s *Source) dispatch(e *event.Event) *instant {
 	case event.Blocked:
 		return s.noteBlocked(e)
 	case event.UnknownForm:
-		s.Wording.add(e.Line, s.Now)
+		s.Wording.add(e.Quote(), s.Now)
 	case event.ErrorOn:
 		return s.noteErrorOn(e)
 	case event.Logged:

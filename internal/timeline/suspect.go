@@ -81,7 +81,7 @@ func (in *instant) accuseByName(cause summary.Cause, level strength) {
 func (s *Source) citeLine(e *event.Event) {
 	for _, in := range s.Instants {
 		if in.Suspect != nil && in.Suspect.Line == "" {
-			in.Suspect.Line, in.Suspect.Offset = quote(e.Line), e.Offset
+			in.Suspect.Line, in.Suspect.Offset = e.Quote(), e.Offset
 		}
 	}
 }

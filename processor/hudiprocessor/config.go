@@ -2,12 +2,15 @@ package hudiprocessor
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"go.opentelemetry.io/collector/component"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/mask"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/noise"
 )
 
@@ -21,6 +24,10 @@ type Config struct {
 	Drop Selection `mapstructure:"drop"`
 	// MaskSecrets hides passwords, keys and tokens in kept lines and in causes.
 	MaskSecrets bool `mapstructure:"mask_secrets"`
+	// MaskPatterns are regular expressions for further secrets. One with groups hides those alone.
+	MaskPatterns []string `mapstructure:"mask_patterns"`
+	// RewritePaths replaces the start of table paths. The first entry that matches is used.
+	RewritePaths []PathRewrite `mapstructure:"rewrite_paths"`
 	// InstantTimeout closes an instant as unknown when no line has moved it for this long.
 	InstantTimeout time.Duration `mapstructure:"instant_timeout"`
 	// MaxSources is the most logs that are followed at once.
@@ -48,6 +55,36 @@ type Selection struct {
 	_ struct{}
 }
 
+// PathRewrite replaces a prefix of a table's path.
+type PathRewrite struct {
+	From string `mapstructure:"from"`
+	To   string `mapstructure:"to"`
+
+	_ struct{}
+}
+
+func (c *Config) rewrites() (rewrites instant.Rewrites) {
+	for _, rewrite := range c.RewritePaths {
+		rewrites = append(rewrites, instant.Rewrite{From: rewrite.From, To: rewrite.To})
+	}
+	return rewrites
+}
+
+// masker returns the function that hides secrets, which does nothing if masking is off.
+func (c *Config) masker() (func(string) string, error) {
+	masker, err := mask.New(c.MaskPatterns)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("mask_patterns: %w", err)
+	case c.MaskSecrets:
+		return masker.Text, nil
+	case len(c.MaskPatterns) > 0:
+		return nil, errors.New("mask_patterns: has no effect while mask_secrets is false")
+	default:
+		return func(text string) string { return text }, nil
+	}
+}
+
 // Validate reports every setting that is wrong, by its key.
 func (c *Config) Validate() error {
 	_, _, err := c.compile()
@@ -58,7 +95,11 @@ func (c *Config) compile() (*noise.Rules, *layout.Format, error) {
 	keep, keepErr := noise.NewSelector("keep", c.Keep.Loggers, c.Keep.Messages)
 	drop, dropErr := noise.NewSelector("drop", c.Drop.Loggers, c.Drop.Messages)
 	format, formatErr := layout.Compile(layout.Settings{Timezone: c.Timezone, Pattern: c.Pattern})
-	errs := []error{keepErr, dropErr, formatErr}
+	_, maskErr := c.masker()
+	errs := []error{keepErr, dropErr, formatErr, maskErr}
+	if slices.ContainsFunc(c.RewritePaths, func(r PathRewrite) bool { return r.From == "" || r.To == "" }) {
+		errs = append(errs, errors.New("rewrite_paths: each entry needs from and to"))
+	}
 	if c.InstantTimeout < time.Second {
 		errs = append(errs, errors.New("instant_timeout: must be at least 1s; write it with a unit, as in 2h"))
 	}

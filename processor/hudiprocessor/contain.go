@@ -26,7 +26,7 @@ func (v *visit) contain() {
 	if !first {
 		return
 	}
-	v.emitBlind(summary.Blind{Reason: summary.Panicked, Example: fmt.Sprint(cause)})
+	v.emitBlind(summary.Blind{Reason: summary.Panicked, Example: v.p.mask(fmt.Sprint(cause))})
 	defer v.contain()
 	damaged.Close(summary.EndOfInput)
 	v.emitAll(damaged.Drain())

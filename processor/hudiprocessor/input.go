@@ -6,8 +6,10 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/noise"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 )
 
@@ -21,6 +23,10 @@ func (b *batch) read(logs plog.Logs, retried bool) {
 		for _, scope := range resource.ScopeLogs().All() {
 			from := intake.Envelope{Resource: resource, Scope: scope}
 			if records = b.passSummaries(from, records[:0]); len(records) == 0 {
+				continue
+			}
+			if _, read := scope.Scope().Attributes().Get(readMark); read {
+				b.filterAgain(from, records)
 				continue
 			}
 			b.unmarked = b.unmarked || segment == ""
@@ -48,6 +54,19 @@ func (b *batch) passSummaries(from intake.Envelope, rest []plog.LogRecord) []plo
 		}
 	}
 	return rest
+}
+
+// filterAgain applies the drop setting and the masking to the lines that another processor has kept.
+func (b *batch) filterAgain(from intake.Envelope, records []plog.LogRecord) {
+	for _, record := range records {
+		parsed := intake.Parsed(record)
+		b.sieve.read++
+		if logger := b.sieve.filter.Logger(parsed.Logger); logger.Judge(parsed.Level, parsed.Message) == noise.Drop {
+			logger.CountDrop()
+		} else {
+			b.p.writeLine(b.passing.add(heading{from: from}), &parsed, record, timeline.Tag{})
+		}
+	}
 }
 
 // readRaw splits a scope's records into runs of one source: file_log mixes files in one batch.

@@ -1,12 +1,13 @@
 package hudiprocessor
 
 import (
+	"strings"
+
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/mask"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
@@ -14,24 +15,28 @@ import (
 
 // writeLine fills a kept record from the one that was delivered, from what was read in it, and from its tag.
 func (p *hudiProcessor) writeLine(to plog.LogRecord, record *layout.Record, delivered plog.LogRecord, tag timeline.Tag) {
-	attrs := to.Attributes()
+	attrs, message := to.Attributes(), p.mask(record.Message)
 	if record.Origin == nil {
 		attrs.EnsureCapacity(delivered.Attributes().Len() + annotations(tag))
 		delivered.CopyTo(to)
 		attrs.Remove(attribute.PassThrough)
+		for name, value := range attrs.All() {
+			// The receiver's operators may have copied parts of the line.
+			if !strings.HasPrefix(name, "exception.") && !strings.HasPrefix(name, "log.") {
+				p.maskValue(value)
+			}
+		}
 	} else {
 		intake.CopyRaw(delivered, to)
-		if p.config.MaskSecrets {
-			maskAttributes(attrs) // An operator may have left a copy of the line there.
-		}
+		p.maskAttributes(attrs) // An operator may have left a copy of the line there.
 		writeHeader(to, record)
 	}
-	if to.Body().Type() != pcommon.ValueTypeStr || to.Body().Str() != record.Message {
-		to.Body().SetStr(record.Message)
+	if to.Body().Type() != pcommon.ValueTypeStr || to.Body().Str() != message {
+		to.Body().SetStr(message)
 	}
 	put(attrs, attribute.ExceptionType, record.Exception.Type)
-	put(attrs, attribute.ExceptionMessage, record.Exception.Message)
-	put(attrs, attribute.ExceptionStacktrace, record.Exception.Stacktrace)
+	put(attrs, attribute.ExceptionMessage, p.mask(record.Exception.Message))
+	put(attrs, attribute.ExceptionStacktrace, p.mask(record.Exception.Stacktrace))
 	annotate(to, tag)
 }
 
@@ -83,29 +88,23 @@ func put(attrs pcommon.Map, name, value string) {
 	}
 }
 
-func maskRecord(record *layout.Record) {
-	record.Message = mask.Text(record.Message)
-	record.Exception.Message = mask.Text(record.Exception.Message)
-	record.Exception.Stacktrace = mask.Text(record.Exception.Stacktrace)
-}
-
-func maskAttributes(attrs pcommon.Map) {
+func (p *hudiProcessor) maskAttributes(attrs pcommon.Map) {
 	for _, value := range attrs.All() {
-		maskValue(value)
+		p.maskValue(value)
 	}
 }
 
-func maskValue(value pcommon.Value) {
+func (p *hudiProcessor) maskValue(value pcommon.Value) {
 	switch value.Type() {
 	case pcommon.ValueTypeStr:
-		if masked := mask.Text(value.Str()); masked != value.Str() {
+		if masked := p.mask(value.Str()); masked != value.Str() {
 			value.SetStr(masked)
 		}
 	case pcommon.ValueTypeMap:
-		maskAttributes(value.Map())
+		p.maskAttributes(value.Map())
 	case pcommon.ValueTypeSlice:
 		for _, item := range value.Slice().All() {
-			maskValue(item)
+			p.maskValue(item)
 		}
 	}
 }

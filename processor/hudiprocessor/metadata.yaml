@@ -7,7 +7,7 @@ description: The Hudi Processor follows Apache Hudi instants through logs, annot
 status:
   class: processor
   stability:
-    beta: [logs]
+    alpha: [logs]
   warnings: [Statefulness]
   disable_codecov_badge: true
 

@@ -28,6 +28,7 @@ type hudiProcessor struct {
 	format *layout.Format
 	rules  *noise.Rules
 	logger *zap.Logger
+	mask   func(string) string
 
 	pipeline  *pipeline
 	telemetry *telemetry
@@ -56,6 +57,9 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Logs, on
 		pipeline: newPipeline(next), sources: newSources(), once: once, h2oCopies: origin.NewCopies(),
 		sieves: make(chan *sieve, maxIdleSieves), stopTimer: func() {},
 	}
+	if p.mask, err = config.masker(); err != nil {
+		return nil, err
+	}
 	p.telemetry, err = newTelemetry(set.TelemetrySettings, p)
 	return p, err
 }
@@ -64,7 +68,11 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Logs, on
 func (*hudiProcessor) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
 
 func (p *hudiProcessor) Start(ctx context.Context, host component.Host) error {
+	if err := running.join(p, host); err != nil {
+		return err
+	}
 	if err := p.openStorage(ctx, host); err != nil {
+		running.leave(p)
 		return err
 	}
 	if p.once == nil {
@@ -75,7 +83,7 @@ func (p *hudiProcessor) Start(ctx context.Context, host component.Host) error {
 
 func (p *hudiProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	if offer := noise.OfferIn(ctx); offer != nil {
-		offer.Answers = append(offer.Answers, func() noise.Skipper { return p.newSieve() })
+		offer.Answers = append(offer.Answers, p.lendSieve)
 	}
 	if logs.ResourceLogs().Len() == 0 {
 		return nil
@@ -108,6 +116,7 @@ func (p *hudiProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 // Shutdown leaves open instants in the storage or, if there is none, closes them.
 func (p *hudiProcessor) Shutdown(ctx context.Context) (err error) {
 	p.stopOnce.Do(func() {
+		running.leave(p)
 		p.stopTimer()
 		defer p.telemetry.Shutdown()
 		for _, src := range p.sources.sorted() {

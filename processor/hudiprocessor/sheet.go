@@ -14,6 +14,9 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/metadata"
 )
 
+// readMark is on the scope of kept lines, so that a later processor does not follow them a second time.
+const readMark = "hudi.read"
+
 // heading is what the resource and scope of a record that goes out are made from.
 type heading struct {
 	from intake.Envelope
@@ -66,6 +69,7 @@ func (s *sheet) add(h heading) plog.LogRecord {
 	if s.begins() || h != s.heading {
 		to := h.from.Enclose(s.logs)
 		h.complete(to.Resource.Resource().Attributes())
+		to.Scope.Scope().Attributes().PutBool(readMark, true)
 		s.heading, s.records = h, to.Scope.LogRecords()
 	}
 	return s.records.AppendEmpty()

@@ -15,6 +15,7 @@ import (
 // noise.Skipper that a receiver borrows, so that skipping early changes nothing.
 type sieve struct {
 	filter    *noise.Filter
+	others    []*noise.Filter
 	reader    *event.Reader
 	telemetry *telemetry
 	// records is room for the records of one scope.
@@ -24,25 +25,47 @@ type sieve struct {
 }
 
 func (p *hudiProcessor) newSieve() *sieve {
-	return &sieve{filter: p.rules.NewFilter(), reader: event.NewReader(), telemetry: p.telemetry}
+	reader := event.NewReader()
+	reader.Mask, reader.Rewrites = p.mask, p.config.rewrites()
+	return &sieve{filter: p.rules.NewFilter(), reader: reader, telemetry: p.telemetry}
 }
 
 // Skip reports whether a record is not wanted and says nothing, and if so counts it.
 func (s *sieve) Skip(level layout.Level, logger, message string) bool {
-	return belowWarn(level) && !s.reader.Says(logger, message) && s.dropUnwanted(level, logger, message)
+	ignored := s.ignored(level, logger, message)
+	if ignored != nil {
+		ignored.CountDrop()
+		s.read++
+	}
+	return ignored != nil
 }
 
-func belowWarn(level layout.Level) bool { return level != layout.NoLevel && level < layout.Warn }
+func (s *sieve) Ignores(level layout.Level, logger, message string) bool {
+	return s.ignored(level, logger, message) != nil
+}
 
-// dropUnwanted is the rest of Skip, for a record that is no event.
-func (s *sieve) dropUnwanted(level layout.Level, logger, message string) bool {
+// ignored returns the logger of a record that can be skipped, and otherwise nil.
+func (s *sieve) ignored(level layout.Level, logger, message string) *noise.Logger {
+	if level == layout.NoLevel || level >= layout.Warn || s.reader.Says(logger, message) {
+		return nil
+	}
 	known := s.filter.Logger(logger)
 	if known.Judge(level, message) == noise.Keep || tablelayout.Matters(logger, message) {
-		return false
+		return nil
 	}
-	known.CountDrop()
-	s.read++
-	return true
+	for _, other := range s.others {
+		if other.Logger(logger).Judge(level, message) == noise.Keep {
+			return nil
+		}
+	}
+	return known
+}
+
+// lendSieve returns a sieve for a receiver, which may feed other processors too.
+func (p *hudiProcessor) lendSieve() noise.Skipper {
+	lent := p.newSieve()
+	lent.others = running.othersKeeping(p)
+	return lent
 }
 
 // discard counts the lines of a file that is not a log.

@@ -9,6 +9,7 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/mask"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/tablelayout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline"
@@ -67,6 +68,7 @@ type progress struct {
 	LayoutSerial int64                 `json:"layout_serial,omitempty"`
 	BlindSerial  int64                 `json:"blind_serial,omitempty"`
 	verbosity
+	Key mask.KeyBlock `json:"key,omitzero"`
 	// File is the path of the last record taken.
 	File string `json:"file,omitempty"`
 }

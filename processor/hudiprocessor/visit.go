@@ -48,7 +48,7 @@ func (v *visit) Take(record *layout.Record, from intake.Envelope) {
 	logger := v.sieve.filter.Logger(record.Logger)
 	verdict := logger.Judge(record.Level, record.Message)
 	if v.p.config.MaskSecrets {
-		maskRecord(record)
+		record.Message = v.src.Key.Hide(record.Message)
 	}
 	tag, lifecycle := v.read(record, logger)
 
@@ -140,7 +140,7 @@ func (v *visit) apply(record *layout.Record, said *event.Event) timeline.Tag {
 
 func (v *visit) readLayout(record *layout.Record, at summary.Millis) {
 	src := v.src
-	reports, lost := src.Layouts.Read(record.Logger, record.Message)
+	reports, lost := src.Layouts.Read(record.Logger, v.p.mask(record.Message))
 	for range lost {
 		v.p.telemetry.limitReached(limitLayoutReport)
 	}
@@ -162,9 +162,17 @@ func (v *visit) drain() bool {
 func (v *visit) emitAll(made []summary.Summary) {
 	for i := range made {
 		v.emit(&v.summaries, &made[i])
+		v.explainVerdict(&made[i])
 		if status, moves := reconcile.MoveOf(&made[i]); moves {
 			v.emit(&v.summaries, &status)
 		}
+	}
+}
+
+func (v *visit) explainVerdict(s *summary.Summary) {
+	if entry := v.p.logger.Check(zap.DebugLevel, "An instant has its verdict."); entry != nil && s.Evidence != nil {
+		entry.Write(zap.Stringer("instant", s), zap.String("because", s.Evidence.Reason),
+			zap.String("line", s.Evidence.Line), zap.String("path", v.src.File), zap.Int64("offset", s.Evidence.Offset))
 	}
 }
 

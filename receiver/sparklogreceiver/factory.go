@@ -26,5 +26,5 @@ func NewOneShotFactory(once oneshot.Run) receiver.Factory {
 }
 
 func createDefaultConfig() component.Config {
-	return &Config{SkipNoise: true, MaxSources: 20_000, MaxRecordSize: layout.DefaultMaxRecordSize}
+	return &Config{StartAt: startAtBeginning, MaxSources: 20_000, MaxRecordSize: layout.DefaultMaxRecordSize}
 }

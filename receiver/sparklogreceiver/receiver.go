@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
+	"golang.org/x/text/encoding"
 )
 
 type logReceiver struct {
@@ -28,6 +30,8 @@ type logReceiver struct {
 	logger    *zap.Logger
 	telemetry *telemetry
 	sender    *sender
+	// encoding is nil if lines need no decoding.
+	encoding encoding.Encoding
 	// records counts what was read, for a one-shot host.
 	records atomic.Int64
 
@@ -52,12 +56,17 @@ func newReceiver(set receiver.Settings, config *Config, next consumer.Logs, once
 		return nil, err
 	}
 	r.sender = &sender{next: next, logger: set.Logger, telemetry: r.telemetry, offerToSkip: config.SkipNoise, slowestRetry: defaultSlowestRetry}
-	return r, nil
+	if r.encoding, err = config.encoding(); err != nil {
+		return nil, err
+	}
+	r.sender.operators, err = newOperators(set.TelemetrySettings, config)
+	return r, err
 }
 
 func (r *logReceiver) Start(ctx context.Context, host component.Host) error {
 	follower, err := follow.New(follow.Config{
 		Include: r.config.Include, Exclude: r.config.Exclude, MaxSources: r.config.MaxSources, Store: &r.store,
+		StartAtEnd: r.config.StartAt == startAtEnd, MaxAge: r.config.ExcludeOlderThan, PollInterval: r.config.PollInterval,
 		// A wrapper and its escapes make a line longer than its record.
 		MaxLine: 2 * r.config.MaxRecordSize,
 		IsLog:   r.isLog, Began: r.began, NewSink: r.newSink, Report: r.report,
@@ -74,6 +83,12 @@ func (r *logReceiver) Start(ctx context.Context, host component.Host) error {
 	}
 	if err := r.telemetry.observe(follower); err != nil {
 		return err
+	}
+
+	if o := r.sender.operators; o != nil {
+		if err := o.start(); err != nil {
+			return err
+		}
 	}
 
 	running, stop := context.WithCancel(context.Background())
@@ -103,6 +118,9 @@ func (r *logReceiver) Shutdown(ctx context.Context) (err error) {
 	r.closing.Do(func() {
 		r.telemetry.shutdown()
 		err = r.store.Close(ctx)
+		if o := r.sender.operators; o != nil && r.stop != nil {
+			err = errors.Join(err, o.pipeline.Stop())
+		}
 	})
 	return err
 }

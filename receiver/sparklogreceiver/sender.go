@@ -26,6 +26,8 @@ type sender struct {
 	logger      *zap.Logger
 	telemetry   *telemetry
 	offerToSkip bool
+	// operators is nil without any.
+	operators *operators
 	// slowestRetry is the longest wait between two offers of one batch.
 	slowestRetry time.Duration
 
@@ -63,8 +65,14 @@ func (s *sender) attempt(ctx context.Context, b *batch) error {
 		offer = &noise.Offer{}
 		ctx = noise.WithOffer(ctx, offer)
 	}
+	logs := b.logs()
+	if s.operators != nil {
+		if logs = s.operators.apply(ctx, logs, b.path); logs.LogRecordCount() == 0 {
+			return nil
+		}
+	}
 	ctx = s.telemetry.operations.StartLogsOp(ctx)
-	err := s.next.ConsumeLogs(ctx, b.logs())
+	err := s.next.ConsumeLogs(ctx, logs)
 	s.telemetry.operations.EndLogsOp(ctx, "spark", len(b.records), err)
 
 	if err == nil {

@@ -1,9 +1,11 @@
 package sparklogreceiver
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
@@ -48,6 +50,9 @@ func (r *logReceiver) newSink(source follow.Source) follow.Sink {
 }
 
 func (s *sink) Write(ctx context.Context, lines follow.Lines) error {
+	if lines.Old {
+		return nil
+	}
 	if s.batch.segment != "" && s.batch.segment != lines.Segment {
 		// Nothing is pending, but the decoder must know that offsets start again.
 		s.decoder.Flush()
@@ -66,7 +71,7 @@ func (s *sink) Write(ctx context.Context, lines follow.Lines) error {
 	gather := lines.More && s.input < maxBatchInput
 	limit := s.prepare()
 	for taken := 0; taken < len(lines.Text); {
-		taken += s.decoder.Feed(lines.Text[taken:], lines.Offset+int64(taken), limit-len(s.batch.records))
+		taken += s.feed(lines.Text[taken:], lines.Offset+int64(taken), limit-len(s.batch.records))
 		if len(s.batch.records) >= limit || s.batch.bytes >= maxBatchBytes {
 			if err := s.send(ctx); err != nil {
 				return err
@@ -78,6 +83,19 @@ func (s *sink) Write(ctx context.Context, lines follow.Lines) error {
 		return nil
 	}
 	return s.commit(ctx)
+}
+
+// feed decodes one line at a time if it must, so that offsets stay those of the file.
+func (s *sink) feed(text []byte, offset int64, most int) (taken int) {
+	if s.receiver.encoding == nil {
+		return s.decoder.Feed(text, offset, most)
+	}
+	for line := range bytes.Lines(text) {
+		decoded, _ := s.receiver.encoding.NewDecoder().Bytes(line) // A byte that does not decode is replaced.
+		s.decoder.Feed(decoded, offset, math.MaxInt)
+		return len(line)
+	}
+	return 0
 }
 
 // prepare starts skipping as soon as the pipeline has agreed to it, and returns the size of a batch.

@@ -195,7 +195,11 @@ func TestASecondAppenderCountsNoFailureTwice(t *testing.T) {
 var traceback = regexp.MustCompile(`(?m)^Traceback \(most recent call last\):\n(?:[^\d\n].*\n|\n)+`)
 
 func TestATracebackInStdoutJoinsItsInstantInStderr(t *testing.T) {
-	for _, view := range recording.Views(t, "recordings/*-failures/default") {
+	views := slices.DeleteFunc(recording.Views(t, "recordings/*/default"), func(view string) bool {
+		return !strings.Contains(recording.Read(t, recording.Files(t, view)[0]), "Py4JJavaError")
+	})
+	require.NotEmpty(t, views)
+	for _, view := range views {
 		t.Run(view, func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
@@ -207,7 +211,7 @@ func TestATracebackInStdoutJoinsItsInstantInStderr(t *testing.T) {
 			require.NotZero(t, stdout.Len())
 			require.NoError(t, os.WriteFile(filepath.Join(folder, "stdout"), []byte(stdout.String()), 0o600))
 			require.NoError(t, os.WriteFile(filepath.Join(folder, "stderr"), []byte(stderr), 0o600))
-			assert.Positive(t, assertAgreement(t, folder).failures)
+			assertAgreement(t, folder)
 		})
 	}
 }

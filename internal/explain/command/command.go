@@ -60,6 +60,9 @@ type flags struct {
 	table, instant   string
 	timezone         string
 	pattern          string
+	since, until     string
+	s3Endpoint       string
+	mask             []string
 }
 
 // Main runs hudi-explain, and returns its exit code.
@@ -84,13 +87,17 @@ func Main(ctx context.Context, process Process) int {
 	set.SortFlags = false
 	set.StringVar(&f.table, "table", "", "show only the table with this `NAME` or path")
 	set.StringVar(&f.instant, "instant", "", "show the waterfall and log lines of the instant with this `TIME`")
+	set.StringVar(&f.since, "since", "", "show only what ended after this `TIME`: 2026-12-25, \"2026-12-25 09:30\", or 6h for that long ago")
+	set.StringVar(&f.until, "until", "", "show only what began before this `TIME`")
 	set.BoolVar(&f.all, "all", false, "list every instant, the metadata table's too")
-	set.BoolVar(&f.check, "check", false, "exit 1 if a write failed or has no known end")
+	set.BoolVar(&f.check, "check", false, "exit 1 if a write failed or has no known end, or an application died")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.StringVar(&f.html, "html", "", "write a self-contained page to `FILE`, whose name ends in .html, or to standard output")
 	set.StringVar(&f.otlp, "otlp", "", "also send the traces to this OTLP `ENDPOINT`, by gRPC or HTTP")
 	set.StringVar(&f.timezone, "timezone", "UTC", "the IANA `ZONE` of timestamps that name none, and of the times shown")
 	set.StringVar(&f.pattern, "pattern", "", "the Log4j conversion `PATTERN` of a layout that is not recognised")
+	set.StringArrayVar(&f.mask, "mask", nil, "also hide what this regular `EXPRESSION` matches, or its groups; may be repeated")
+	set.StringVar(&f.s3Endpoint, "endpoint", "", "the `URL` of an S3 service other than Amazon's")
 
 	if err := root.ExecuteContext(ctx); err != nil {
 		process.complain(err)

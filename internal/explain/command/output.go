@@ -20,7 +20,7 @@ func (r *run) write(result *explain.Result) error {
 		return r.writePage(r.Stdout, result)
 	}
 	var err error
-	unread := result.Report.Records.Read == 0 && len(result.Problems) > 0
+	unread := result.Report.Records.Read == 0 && len(result.Report.Listings) == 0 && len(result.Problems) > 0
 	switch {
 	case r.json:
 		if notice := result.Report.Notice; notice != "" && !unread {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain"
@@ -14,6 +15,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/pipeline"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/report"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 // run is one use of the command.
@@ -71,10 +73,16 @@ func (r *run) prepare(paths []string) (options explain.Options, err error) {
 	options = explain.Options{
 		Input: pipeline.Input{
 			Paths:    slices.DeleteFunc(slices.Clone(paths), isStdin),
-			Timezone: r.timezone, Pattern: r.pattern,
+			Timezone: r.timezone, Pattern: r.pattern, MaskPatterns: r.mask, S3Endpoint: r.s3Endpoint,
 		},
 		Selection: report.Selection{Table: r.table, Instant: r.instant},
 		Detail:    r.html != "" || r.instant != "" && !r.json,
+	}
+	if options.Selection.Since, err = r.moment("--since", r.since); err != nil {
+		return options, err
+	}
+	if options.Selection.Until, err = r.moment("--until", r.until); err != nil {
+		return options, err
 	}
 	if len(paths) == 0 || slices.ContainsFunc(paths, isStdin) {
 		options.Input.Stdin = r.Stdin
@@ -86,6 +94,21 @@ func (r *run) prepare(paths []string) (options explain.Options, err error) {
 		options.Export = r.sender.Add
 	}
 	return options, nil
+}
+
+func (r *run) moment(flag, text string) (summary.Millis, error) {
+	if text == "" {
+		return 0, nil
+	}
+	if ago, err := time.ParseDuration(text); err == nil {
+		return summary.MillisOf(time.Now().Add(-ago)), nil
+	}
+	for _, form := range []string{time.DateOnly, "2006-01-02 15:04", time.DateTime, "2006-01-02 15:04:05Z07:00"} {
+		if parsed, err := time.ParseInLocation(form, strings.Replace(text, "T", " ", 1), r.zone); err == nil {
+			return summary.MillisOf(parsed), nil
+		}
+	}
+	return 0, fmt.Errorf(`%s: %q is no time; write 2026-12-25, "2026-12-25 09:30" or 6h`, flag, text)
 }
 
 func isStdin(path string) bool { return path == standardStream || path == "/dev/stdin" }

@@ -18,6 +18,10 @@ const (
 	SlowCommit        = "slow_commit"
 	HotPartitions     = "hot_partitions"
 	TableLayout       = "table_layout"
+	PendingInstant    = "pending_instant"
+	SmallFiles        = "small_files"
+	EmptyCommits      = "empty_commits"
+	Rewriting         = "rewriting"
 )
 
 // By default Hudi compacts after this many deltacommits.
@@ -37,7 +41,9 @@ const (
 func Of(r *report.Report) []report.Finding {
 	findings := []report.Finding{}
 	for _, section := range r.Sections() {
-		for _, find := range []func(*report.Section) []report.Finding{openInstants, backlogs, slowCommits, layouts, hotPartitions} {
+		for _, find := range []func(*report.Section) []report.Finding{
+			openInstants, heldBack, backlogs, slowCommits, layouts, volumes, hottestPartition, hotPartitions,
+		} {
 			for _, finding := range find(section) {
 				finding.Table = section.Table
 				findings = append(findings, finding)
@@ -52,7 +58,7 @@ func Of(r *report.Report) []report.Finding {
 func openInstants(section *report.Section) []report.Finding {
 	var findings []report.Finding
 	for _, instant := range section.Instants {
-		if instant.Metadata || !instant.Unresolved() {
+		if instant.Metadata || !instant.Unresolved() || instant.Pending || instant.RolledBackBy != "" {
 			continue
 		}
 		remedy := "If the job has ended, add the next job's log: it rolls back a write that did not land."

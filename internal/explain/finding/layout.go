@@ -99,12 +99,14 @@ func hotPartitions(section *report.Section) []report.Finding {
 			}
 		}
 	}
-	if section.Path == "" || writes < fewestHotWrites || len(touches) < 2 {
+	// Rows and bytes tell better, where the table gives them.
+	if section.Path == "" || len(measuredWrites(section)) > 0 || writes < fewestHotWrites || len(touches) < 2 {
 		return nil
 	}
+	all := len(touches)
 	maps.DeleteFunc(touches, func(_ string, count int) bool { return 2*count <= writes })
 	hot := phrase.Ranked(touches)
-	if len(hot) == 0 {
+	if len(hot) == 0 || len(hot) == all {
 		return nil
 	}
 	return []report.Finding{{

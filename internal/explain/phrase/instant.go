@@ -39,6 +39,10 @@ func Outcome(i *report.Instant) (string, Tone) {
 		return "completed", Good
 	case i.Outcome == summary.Failed:
 		return "FAILED", Bad
+	case !i.Expected && i.Abandoned:
+		return "ABANDONED", Caution
+	case !i.Expected && i.Pending:
+		return "PENDING", Caution
 	case !i.Expected:
 		return "UNKNOWN", Caution
 	case i.Closure == summary.EmptySkipped:
@@ -78,6 +82,15 @@ func Remarks(i *report.Instant) []Remark {
 		say(Quiet, nil, "It had no data, so Hudi skipped the commit.")
 	case i.Cause != nil:
 		say(Caution, i.Cause, "An earlier attempt failed:")
+	}
+	if i.Inferred {
+		say(Plain, nil, "The error names no instant. This is the only one that was pending then.")
+	}
+	if i.Disputed != "" {
+		say(Caution, nil, "A log says %s, and the table overrules it.", i.Disputed)
+	}
+	if i.Pending && !i.Unresolved() {
+		say(Plain, nil, "On the table, %s.", pendingFor(i))
 	}
 	if i.Troubled() && i.Cause == nil && i.LastError != nil {
 		say(Caution, i.LastError, "Last error, which may have been retried:")
@@ -237,6 +250,9 @@ func LastSeen(i *report.Instant) string {
 	if i.DiedIn != "" {
 		where = "it was in its " + i.DiedIn + " phase"
 	}
+	if i.Pending {
+		return pendingFor(i)
+	}
 	switch i.NamedBy {
 	case summary.NamedByRollback:
 		return "Hudi began to roll it back, and the logs show nothing else of it"
@@ -261,8 +277,29 @@ func LastSeen(i *report.Instant) string {
 	case summary.EndOfInput:
 		return where + " when the log ended"
 	default:
-		return "the logs do not show whether it had completed"
+		return "nothing shows whether it had completed"
 	}
+}
+
+func pendingFor(i *report.Instant) string {
+	text := "it is " + string(i.State)
+	if i.PendingMS > 0 {
+		text += ", " + Duration(i.PendingMS) + " after it began"
+	}
+	if i.Abandoned {
+		text += ", and its writer's heartbeat has expired"
+	}
+	return text
+}
+
+// Volume says how many rows and bytes a commit wrote, if its table gives them.
+func Volume(i *report.Instant) string {
+	v := i.Volume
+	if v == nil {
+		return ""
+	}
+	return fmt.Sprintf("Inserted %s, updated %s and deleted %s, by writing %s and %s.",
+		Count(v.Inserted, "row"), Number(v.Updated), Number(v.Deleted), Count(v.Written, "row"), Bytes(float64(v.Bytes)))
 }
 
 func rolledBack(i *report.Instant) string {

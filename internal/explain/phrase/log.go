@@ -24,7 +24,7 @@ func Application(origin report.Origin) string {
 
 // Where names the application and the log file, as far as they are known.
 func Where(origin report.Origin) string {
-	parts := slices.DeleteFunc([]string{origin.ApplicationName, origin.Application, origin.File}, func(part string) bool { return part == "" })
+	parts := slices.DeleteFunc([]string{origin.ApplicationName, origin.Application, origin.Task, origin.File}, func(part string) bool { return part == "" })
 	return List(parts)
 }
 

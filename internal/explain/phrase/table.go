@@ -75,7 +75,7 @@ func Facts(section *report.Section) []string {
 	}
 	for _, status := range section.Statuses {
 		if status.DeltaCommits > 0 && !status.Metadata {
-			facts = append(facts, "Not yet compacted: "+Count(status.DeltaCommits, "deltacommit")+" in these logs.")
+			facts = append(facts, "Not yet compacted: "+Count(status.DeltaCommits, "deltacommit")+map[bool]string{false: " in these logs.", true: " on the timeline."}[status.OnTable])
 		}
 		if status.Idle {
 			facts = append(facts, idle(status))

@@ -10,12 +10,14 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/input"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 )
 
 // host is the oneshot.Run and the component.Host of one run.
 type host struct {
 	stdin    io.Reader
+	streams  iter.Seq2[string, io.Reader]
 	progress func(read, total int64)
 	done     chan struct{}
 
@@ -29,19 +31,13 @@ type host struct {
 
 var _ oneshot.Run = (*host)(nil)
 
-func newHost(input Input) *host {
-	return &host{stdin: input.Stdin, progress: input.Progress, done: make(chan struct{}), limits: map[string]int{}}
+func newHost(given Input) *host {
+	return &host{stdin: given.Stdin, progress: given.Progress, done: make(chan struct{}), limits: map[string]int{}}
 }
 
 func (*host) GetExtensions() map[component.ID]component.Component { return nil }
 
-func (h *host) Streams() iter.Seq2[string, io.Reader] {
-	return func(yield func(string, io.Reader) bool) {
-		if h.stdin != nil {
-			yield("", h)
-		}
-	}
-}
+func (h *host) Streams() iter.Seq2[string, io.Reader] { return h.streams }
 
 // Read reads standard input, which the receiver leaves out of its progress.
 func (h *host) Read(into []byte) (int, error) {
@@ -98,9 +94,22 @@ func (h *host) wait(ctx context.Context) error {
 	}
 }
 
-func (h *host) result() Result {
+func (h *host) result(found *input.Inputs) Result {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
+	for i, problem := range h.problems {
+		h.problems[i] = renamed{problem, found.Shown(problem.Error())}
+	}
+	h.problems = append(h.problems, found.Problems...)
 	slices.SortFunc(h.problems, func(x, y error) int { return cmp.Compare(x.Error(), y.Error()) })
 	return Result{Records: h.records, Problems: h.problems, Limits: h.limits}
 }
+
+// renamed is a problem with a downloaded file, told by that file's URL.
+type renamed struct {
+	error
+	text string
+}
+
+func (r renamed) Error() string { return r.text }
+func (r renamed) Unwrap() error { return r.error }

@@ -2,10 +2,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/connector"
@@ -19,6 +21,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/input"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor"
@@ -31,13 +35,16 @@ const maxInstants = 1_000_000
 
 // Input says what to read, and how.
 type Input struct {
-	// Paths are files and folders.
+	// Paths are files, folders and URLs.
 	Paths []string
 	// Stdin is a stream to read as well, or nil.
 	Stdin io.Reader
 	// Timezone and Pattern are the receiver's settings of those names.
 	Timezone string
 	Pattern  string
+	// MaskPatterns are the processor's setting of that name.
+	MaskPatterns []string
+	S3Endpoint   string
 	// Progress, if not nil, is told how many bytes have been read. The total is -1 with Stdin.
 	Progress func(read, total int64)
 }
@@ -46,6 +53,8 @@ type Input struct {
 type Output struct {
 	// Summary takes each summary with its record, and reports whether it should become spans.
 	Summary func(*summary.Summary, pcommon.Resource, plog.LogRecord) bool
+	// Table, if not nil, may change a table's summaries before Summary takes them. The logs come first.
+	Table func([]summary.Summary)
 	// Line takes each kept record, which is valid only during the call.
 	Line func(pcommon.Resource, plog.LogRecord)
 	// Spans takes the connector's spans. If it is nil, the connector does not run.
@@ -63,15 +72,27 @@ type Result struct {
 }
 
 // Run reads the input to its end.
-func Run(ctx context.Context, input Input, output Output) (Result, error) {
-	host := newHost(input)
-	include := host.resolve(input.Paths)
-	components, err := build(ctx, input, include, output, host)
-	if err != nil {
+func Run(ctx context.Context, given Input, output Output) (_ Result, err error) {
+	format, err := layout.Compile(layout.Settings{Timezone: given.Timezone, Pattern: given.Pattern})
+	zone, zoneErr := time.LoadLocation(given.Timezone)
+	if err = cmp.Or(err, zoneErr); err != nil {
 		return Result{}, err
 	}
-	if len(include) == 0 && input.Stdin == nil {
-		return host.result(), nil
+	found := &input.Inputs{Format: format, Progress: given.Progress}
+	found.Stores.Settings.S3Endpoint = given.S3Endpoint
+	defer func() { err = errors.Join(err, found.Close()) }()
+	for _, path := range given.Paths {
+		found.Add(ctx, path)
+	}
+
+	host, end := newHost(given), &sink{output: output, shown: found.Shown}
+	host.streams = found.Streams(ctx, nil)
+	if given.Stdin != nil {
+		host.streams = found.Streams(ctx, host)
+	}
+	components, err := build(ctx, given, globsOf(found.Logs), end, host)
+	if err != nil {
+		return Result{}, err
 	}
 	for _, part := range slices.Backward(components) {
 		if err = part.Start(ctx, host); err != nil {
@@ -83,13 +104,22 @@ func Run(ctx context.Context, input Input, output Output) (Result, error) {
 	}
 	// Each component hands on what it still holds as it stops, so they stop in the order of flow.
 	for _, part := range components {
+		if part == end.connector {
+			continue
+		}
 		err = errors.Join(err, part.Shutdown(ctx))
 	}
-	return host.result(), err
+	if err == nil {
+		err = end.addTables(ctx, readTables(ctx, found, zone))
+	}
+	if end.connector != nil {
+		err = errors.Join(err, end.connector.Shutdown(ctx))
+	}
+	return host.result(found), err
 }
 
 // build returns the components in the order of flow.
-func build(ctx context.Context, input Input, include []string, output Output, once oneshot.Run) ([]component.Component, error) {
+func build(ctx context.Context, given Input, include []string, end *sink, once oneshot.Run) ([]component.Component, error) {
 	telemetry := component.TelemetrySettings{
 		Logger:         zap.NewNop(),
 		MeterProvider:  metricnoop.NewMeterProvider(),
@@ -97,8 +127,7 @@ func build(ctx context.Context, input Input, include []string, output Output, on
 		Resource:       pcommon.NewResource(),
 	}
 	var last []component.Component
-	end := &sink{output: output}
-	if output.Spans != nil {
+	if output := end.output; output.Spans != nil {
 		factory := hudiconnector.NewOneShotFactory(once)
 		config := factory.CreateDefaultConfig().(*hudiconnector.Config)
 		config.MaxInstants = maxInstants
@@ -112,12 +141,12 @@ func build(ctx context.Context, input Input, include []string, output Output, on
 
 	receivers := sparklogreceiver.NewOneShotFactory(once)
 	reading := receivers.CreateDefaultConfig().(*sparklogreceiver.Config)
-	reading.Include, reading.Timezone, reading.Pattern = include, input.Timezone, input.Pattern
-	reading.Exclude = append(reading.Exclude, "/**/*.html") // an earlier report may lie among the logs
+	reading.Include, reading.Timezone, reading.Pattern = include, given.Timezone, given.Pattern
+	reading.SkipNoise = true
 
 	processors := hudiprocessor.NewOneShotFactory(once)
 	tracking := processors.CreateDefaultConfig().(*hudiprocessor.Config)
-	tracking.Timezone, tracking.MaxSources = input.Timezone, reading.MaxSources
+	tracking.Timezone, tracking.MaxSources, tracking.MaskPatterns = given.Timezone, reading.MaxSources, given.MaskPatterns
 
 	tracker, err := processors.CreateLogs(ctx,
 		processor.Settings{ID: component.NewID(processors.Type()), TelemetrySettings: telemetry}, tracking, end)

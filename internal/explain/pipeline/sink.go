@@ -8,7 +8,10 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
+	"go.opentelemetry.io/collector/connector"
 )
 
 // sink stands where a logs pipeline has its exporters.
@@ -16,10 +19,12 @@ type sink struct {
 	mutex  sync.Mutex
 	output Output
 	// connector is nil when no one wants spans.
-	connector consumer.Logs
+	connector connector.Logs
+	// shown gives a downloaded file's URL.
+	shown func(path string) string
 }
 
-func (*sink) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
+func (*sink) Capabilities() consumer.Capabilities { return consumer.Capabilities{MutatesData: true} }
 
 func (s *sink) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	s.mutex.Lock()
@@ -58,6 +63,9 @@ func (s *sink) consumeResource(resource plog.ResourceLogs) (plog.LogRecordSlice,
 				s.output.Line(resource.Resource(), record)
 				continue
 			}
+			if file, found := record.Attributes().Get(attribute.LogFile); found {
+				file.SetStr(s.shown(file.Str()))
+			}
 			parsed, err := summarylog.Parse(record)
 			if err != nil {
 				return wanted, err
@@ -68,4 +76,20 @@ func (s *sink) consumeResource(resource plog.ResourceLogs) (plog.LogRecordSlice,
 		}
 	}
 	return wanted, nil
+}
+
+func (s *sink) addTables(ctx context.Context, tables [][]summary.Summary) error {
+	for _, table := range tables {
+		if s.output.Table != nil {
+			s.output.Table(table)
+		}
+		logs, err := summarylog.FromTable(table)
+		if err == nil {
+			err = s.consume(ctx, logs)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

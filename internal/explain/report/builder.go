@@ -71,6 +71,10 @@ func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 	case summary.KindApplicationEnded, summary.KindError, summary.KindBlind:
 		b.logs.add(s, origin)
 	case summary.KindListing:
+		if count := s.Listing.DeltaCommits; count != nil {
+			status := b.statusOf(s)
+			status.DeltaCommits, status.OnTable = *count, true
+		}
 		b.listings = append(b.listings, Listing{Table: tableOf(s), Metadata: s.Ref.Metadata, Listing: *s.Listing, Time: s.Time})
 	}
 }
@@ -101,7 +105,7 @@ func dropStacks(s *summary.Summary) {
 // trim lets go of the detail that only a waterfall shows, and reports whether anything is left.
 func trim(s *summary.Summary) bool {
 	if s.Instant != nil {
-		var phases []summary.Step
+		phases := lockWaits(s.Instant.Steps)
 		for _, step := range s.Instant.Steps {
 			if step.IsPhase() {
 				phases = append(phases, summary.Step{Name: step.Name, Start: step.Start, End: step.End})
@@ -115,6 +119,16 @@ func trim(s *summary.Summary) bool {
 	return s.After == nil || len(failedSteps(s.After)) > 0
 }
 
+func lockWaits(steps []summary.Step) (waits []summary.Step) {
+	for _, step := range steps {
+		if step.Name == summary.StepLockWait {
+			waits = append(waits, step)
+		}
+		waits = append(waits, lockWaits(step.Steps)...)
+	}
+	return waits
+}
+
 func tableOf(s *summary.Summary) Table {
 	if s.Ref.Table == "" {
 		return Table{Name: s.TableName}
@@ -122,20 +136,25 @@ func tableOf(s *summary.Summary) Table {
 	return Table{Path: s.Ref.Table, Name: cmp.Or(s.TableName, path.Base(s.Ref.Table))}
 }
 
-func (b *Builder) addStatus(s *summary.Summary) {
-	if s.Ref.Table == "" && !s.Status.Idle {
-		return
-	}
+func (b *Builder) statusOf(s *summary.Summary) *Status {
 	key := statusKey{instant.TableKey(s.Ref.Table), s.Ref.Metadata}
 	status := b.statuses[key]
 	if status == nil {
 		status = &Status{Table: tableOf(s), Metadata: s.Ref.Metadata}
 		b.statuses[key] = status
 	}
+	return status
+}
+
+func (b *Builder) addStatus(s *summary.Summary) {
+	if s.Ref.Table == "" && !s.Status.Idle {
+		return
+	}
+	status := b.statusOf(s)
 	if s.Status.Idle && s.Time >= status.IdleUntil {
 		status.Idle, status.Checkpoint, status.IdleSince, status.IdleUntil = true, s.Status.Checkpoint, s.Status.IdleSince, s.Time
 	}
-	if s.Status.Move != nil {
+	if s.Status.Move != nil && !status.OnTable {
 		status.DeltaCommits, _ = status.backlog.Merge(s.Status)
 	}
 	if merged := s.Status.Merged; len(merged) > 0 && s.Time >= status.mergedAt {

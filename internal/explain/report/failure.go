@@ -14,6 +14,9 @@ import (
 func placeFailures(failures []mention, groups []*group) []Failure {
 	seen := map[string]bool{}
 	rest := []Failure{}
+	onTables := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
+		return !slices.ContainsFunc(g.mentions, func(m mention) bool { return m.Witness == summary.FromTable && m.Kind != summary.KindEnded })
+	})
 	for _, m := range sorted(failures, byTime) {
 		incident := reconcile.Incident(m.Summary)
 		if seen[incident] {
@@ -22,6 +25,14 @@ func placeFailures(failures []mention, groups []*group) []Failure {
 		seen[incident] = true
 		if owner := namedBy(m.Ref, groups); owner != nil {
 			owner.mentions = append(owner.mentions, m)
+			continue
+		}
+		if owner := pendingAt(m, onTables); owner != nil {
+			joined := *m.Summary
+			joined.Ref, joined.Failure = owner.ref, new(*m.Failure)
+			// An instant that is still pending may be a healthy writer's.
+			joined.Failure.MayHaveLanded = !slices.ContainsFunc(owner.mentions, func(m mention) bool { return m.Rollback != nil })
+			owner.mentions, owner.inferred = append(owner.mentions, mention{&joined, m.origin}), true
 			continue
 		}
 		trace := m.TraceID()
@@ -59,7 +70,7 @@ func (i *Instant) addFailure(failure *summary.Failure) {
 		if len(i.AfterCommit) == 0 {
 			i.AfterCommit = []AfterFailure{{Step: summary.StepAfterCommit, Cause: cause}}
 		}
-	case failure.MayHaveLanded && i.Outcome == summary.Unknown:
+	case failure.MayHaveLanded && i.Outcome == summary.Unknown && !i.Inferred:
 		i.Closure = summary.CommitInterrupted
 		fallthrough
 	default:

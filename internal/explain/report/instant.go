@@ -67,6 +67,7 @@ type Instant struct {
 
 	Start, End summary.Millis `json:"-"`
 	Attempts   int            `json:"-"`
+	LockWaitMS int64          `json:"-"`
 	// Failures counts the attempts that failed.
 	Failures int `json:"-"`
 	// Undone is set when the instant completed, and a restore or rollback then removed it.

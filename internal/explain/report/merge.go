@@ -102,6 +102,8 @@ func (g *group) merge() *Instant {
 // addHearsay takes what a summary says that is not from the attempt's own log.
 func (i *Instant) addHearsay(m mention) {
 	switch {
+	case m.Instant != nil && m.Witness == summary.FromTable:
+		i.addTableFacts(m)
 	case m.Rollback != nil:
 		i.addRollback(m.Ref, m.Rollback)
 	case m.Failure != nil:
@@ -172,7 +174,11 @@ func (i *Instant) takeVerdictFrom(attempt *summary.Instant) {
 		i.FilesByPartition = attempt.FilesByPartition
 	}
 	for _, step := range attempt.Steps {
-		i.Phases = append(i.Phases, Phase{Name: step.Name, DurationMS: int64(step.End - step.Start)})
+		if step.IsPhase() {
+			i.Phases = append(i.Phases, Phase{Name: step.Name, DurationMS: int64(step.End - step.Start)})
+		} else {
+			i.LockWaitMS += int64(step.End - step.Start)
+		}
 	}
 	if count := len(attempt.Errors); count > 0 {
 		i.LastError = causeOf(&attempt.Errors[count-1])

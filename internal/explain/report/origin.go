@@ -13,7 +13,9 @@ import (
 type Origin struct {
 	Application     string `json:"application_id,omitempty"`
 	ApplicationName string `json:"application_name,omitempty"`
-	File            string `json:"log_file,omitempty"`
+	// Task is Airflow's DAG, task and run.
+	Task string `json:"airflow_task,omitempty"`
+	File string `json:"log_file,omitempty"`
 }
 
 // OriginOf reads the origin of a summary's record.
@@ -25,7 +27,12 @@ func OriginOf(resource pcommon.Resource, record plog.LogRecord) Origin {
 		return ""
 	}
 	attrs := resource.Attributes()
+	var task string
+	if dag := text(attrs, attribute.AirflowDAG); dag != "" {
+		task = dag + "/" + text(attrs, attribute.AirflowTask) + "/" + text(attrs, attribute.AirflowRun)
+	}
 	return Origin{
+		Task:            task,
 		Application:     text(attrs, attribute.ApplicationID),
 		ApplicationName: text(attrs, attribute.ApplicationName),
 		File:            cmp.Or(text(record.Attributes(), attribute.LogFile), text(attrs, attribute.LogFile)),

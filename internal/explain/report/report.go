@@ -131,6 +131,8 @@ type Status struct {
 	Metadata bool
 	// DeltaCommits is the number of deltacommits since the last compaction.
 	DeltaCommits int
+	// OnTable is set if the table's timeline gave that number.
+	OnTable bool
 	// Merged is the number of instants that the latest log-file read merged.
 	Merged int
 	// Idle is set when a writer looked for data and found none.

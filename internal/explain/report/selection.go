@@ -15,6 +15,13 @@ type Selection struct {
 	Table string
 	// Instant is an instant time.
 	Instant string
+	// Since and Until keep what lasted into that time. Zero is no bound.
+	Since, Until summary.Millis
+}
+
+// excludes is false for what has no time.
+func (s Selection) excludes(start, end summary.Millis) bool {
+	return end > 0 && (end < s.Since || s.Until > 0 && start > s.Until)
 }
 
 // HasTable reports whether a table is selected. One that the log does not name might be.
@@ -38,14 +45,23 @@ func (s Selection) Has(about *summary.Summary) bool {
 // Narrow leaves only what is selected.
 func (r *Report) Narrow(to Selection) {
 	lacks := func(table Table, time string) bool { return !to.HasTable(table) || !to.HasInstant(time) }
-	r.Instants = slices.DeleteFunc(r.Instants, func(i *Instant) bool { return lacks(i.Table, i.Time) })
-	r.Failures = slices.DeleteFunc(r.Failures, func(f Failure) bool { return lacks(f.Table, f.Instant) })
-	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return lacks(f.Table, f.Instant) })
-	r.Reads = slices.DeleteFunc(r.Reads, func(read Read) bool { return lacks(read.Table, "") })
+	r.Instants = slices.DeleteFunc(r.Instants, func(i *Instant) bool {
+		return lacks(i.Table, i.Time) || to.excludes(i.Start, max(i.Start, i.End)+summary.Millis(i.PendingMS))
+	})
+	r.Failures = slices.DeleteFunc(r.Failures, func(f Failure) bool {
+		return lacks(f.Table, f.Instant) || to.excludes(summary.MillisOf(f.Time), summary.MillisOf(f.Time))
+	})
+	kept := map[string]bool{"": true}
+	for _, i := range r.Instants {
+		kept[i.Time] = true
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return lacks(f.Table, f.Instant) || !kept[f.Instant] })
+	r.Errors = slices.DeleteFunc(r.Errors, func(e LoggedError) bool { return e.Count == 1 && to.excludes(e.Time, e.Time) })
+	r.Reads = slices.DeleteFunc(r.Reads, func(read Read) bool { return lacks(read.Table, "") || to.excludes(read.Time, read.Time) })
 	r.Listings = slices.DeleteFunc(r.Listings, func(l Listing) bool { return lacks(l.Table, "") })
 	r.Applications = slices.DeleteFunc(r.Applications, func(end ApplicationEnd) bool {
 		selected := func(path string) bool { return to.HasTable(Table{Path: path}) }
-		return to.Instant != "" || len(end.Tables) > 0 && !slices.ContainsFunc(end.Tables, selected)
+		return to.Instant != "" || to.excludes(end.Time, end.Time) || len(end.Tables) > 0 && !slices.ContainsFunc(end.Tables, selected)
 	})
 	if to.Instant != "" {
 		r.Errors = nil

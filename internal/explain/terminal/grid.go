@@ -29,6 +29,8 @@ var columns = []column{
 	{title: "WRITE", figure: true, need: 1},
 	{title: "COMMIT", figure: true, need: 1},
 	{title: "FILES", figure: true, need: 2},
+	{title: "ROWS", figure: true, need: 3},
+	{title: "BYTES", figure: true, need: 2},
 }
 
 // row has a cell for each column, or none if it is only remarks.

@@ -79,6 +79,8 @@ const (
 	tookColumn
 	firstPhaseColumn
 	filesColumn = firstPhaseColumn + 3
+	rowsColumn  = filesColumn + 1
+	bytesColumn = filesColumn + 2
 )
 
 var phases = []string{summary.StepPrepare, summary.StepWrite, summary.StepCommit}
@@ -97,7 +99,14 @@ func instantRow(i *report.Instant) row {
 	if i.Files > 0 || i.NoFiles {
 		cells[filesColumn].text = phrase.Number(i.Files)
 	}
-	return row{cells: cells, remarks: phrase.Remarks(i)}
+	if i.Volume != nil {
+		cells[rowsColumn].text, cells[bytesColumn].text = phrase.Number(i.Volume.Changed()), phrase.Bytes(float64(i.Volume.Bytes))
+	}
+	remarks := phrase.Remarks(i)
+	if where := phrase.Where(i.Origin); where != "" && i.Troubled() && i.InLog {
+		remarks = append(remarks, phrase.Remark{Tone: phrase.Quiet, Text: "From " + where})
+	}
+	return row{cells: cells, remarks: remarks}
 }
 
 func (s *screen) failureRow(f *report.Failure) row {
@@ -122,7 +131,7 @@ func metadataFact(section *report.Section) string {
 		}
 	}
 	var parts []string
-	for _, outcome := range []string{"failed", "unknown", "completed", "waiting", "skipped", string(summary.Superseded), string(summary.Withdrawn)} {
+	for _, outcome := range []string{"failed", "unknown", "pending", "completed", "waiting", "skipped", string(summary.Superseded), string(summary.Withdrawn)} {
 		if counts[outcome] > 0 {
 			parts = append(parts, phrase.Number(counts[outcome])+" "+outcome)
 		}

@@ -51,6 +51,18 @@ func (s *screen) instant(i *report.Instant) {
 	if files := phrase.Files(i); files != "" {
 		s.paragraph(2, phrase.Plain, files)
 	}
+	if volume := phrase.Volume(i); volume != "" {
+		s.paragraph(2, phrase.Plain, volume)
+	}
+	if where := phrase.Where(i.Origin); where != "" {
+		s.paragraph(2, phrase.Quiet, "From "+where)
+	}
+	if why := i.Evidence; why != nil {
+		s.paragraph(2, phrase.Quiet, "It is "+string(i.Outcome)+" because "+why.Reason+".")
+		if why.Line != "" {
+			s.paragraph(4, phrase.Quiet, strings.TrimPrefix(why.File+": "+why.Line, ": "))
+		}
+	}
 	s.paragraph(2, phrase.Quiet, "Trace "+i.TraceID)
 	s.line()
 }

@@ -180,6 +180,26 @@ func newsOf[T any](before []end[T], e end[T]) (news News[T]) {
 
 func (e *end[T]) attempt() *Attempt[T] { return &Attempt[T]{e.Name, e.Detail} }
 
+// Refutes takes a table's word that an instant is pending, and reports whether that overrules a log.
+func (l *Ledger[T]) Refutes(s *summary.Summary, detail T) (log *Attempt[T], refutes bool) {
+	ends := l.ends(reconcile.NameOf(s))
+	completed := slices.IndexFunc(ends, func(e end[T]) bool { return e.Outcome == summary.Completed })
+	if completed < 0 || l.End(s, detail).Disputed == "" {
+		return nil, false
+	}
+	return ends[completed].attempt(), true
+}
+
+// Other returns what the other witness has said of a summary's instant, if it has.
+func (l *Ledger[T]) Other(s *summary.Summary) *Attempt[T] {
+	for _, e := range l.ends(reconcile.NameOf(s)) {
+		if e.Witness != s.Witness && e.Ref.Table != "" && !instant.IsPlaceholder(s.Ref.Time) {
+			return e.attempt()
+		}
+	}
+	return nil
+}
+
 // Find returns what was first heard of a summary's instant, if one table alone has that instant.
 func (l *Ledger[T]) Find(s *summary.Summary) (Attempt[T], bool) {
 	// An instant that is no date, such as a metadata table's first, is also that of tables unseen.

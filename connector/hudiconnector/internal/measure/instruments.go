@@ -28,6 +28,13 @@ var (
 	files       = counter("hudi.write.files", "{file}", "Files written by completed instants.")
 	records     = counter("hudi.write.records", "{record}", "Records written by completed instants, where they are logged.")
 
+	writtenBytes = counter("hudi.write.bytes", "By", "Bytes written by completed instants, from the table.")
+	rows         = counter("hudi.write.rows", "{row}", "Rows changed by completed instants, from the table.")
+	pending      = amount("hudi.table.pending", "{instant}", "Instants that are requested or inflight on the table.")
+	pendingAge   = gauge("hudi.table.pending.age", "s", "Age of the oldest instant that is pending on the table, or zero.")
+	abandoned    = amount("hudi.table.abandoned", "{instant}", "Pending writes whose heartbeat has expired.")
+	disputes     = counter("hudi.instant.disputes", "{instant}", "Outcomes that a log gave and the table overruled.")
+
 	unknownEnds     = counter("hudi.instant.unknown", "{instant}", "Instants that should have ended, and were closed without a verdict.")
 	applicationEnds = counter("hudi.application.deaths", "{application}", "Drivers and Flink jobs that died, for each table that they wrote to.")
 	blindLogs       = counter("hudi.log.blind", "{report}", "Reports that a log may hold commits which are not seen.")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -30,7 +31,13 @@ const (
 const maxLabelSize = 1024
 
 func label[S ~string](name string, value S) series.Label {
-	return series.Label{Name: name, Value: strings.ToValidUTF8(string(value[:min(len(value), maxLabelSize)]), "")}
+	printable := func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}
+	return series.Label{Name: name, Value: strings.Map(printable, strings.ToValidUTF8(string(value[:min(len(value), maxLabelSize)]), ""))}
 }
 
 func flag(name string, value bool) series.Label {

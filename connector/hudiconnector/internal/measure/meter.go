@@ -88,14 +88,23 @@ func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application
 	}
 	r := m.read(s, resource, now)
 	switch s.Kind {
+	case summary.KindListing:
+		r.listing(m.backlogs)
 	case summary.KindOpen:
+		if s.Witness == summary.FromTable {
+			if _, refutes := m.ledger.Refutes(s, r.owner); refutes {
+				r.count(news{Disputed: summary.Completed}, s.Time)
+			}
+			break
+		}
 		r.declare()
 		m.ledger.Open(s, r.owner, now)
 		m.joiner.AddAttempt(s, application, lacking{}, now)
 	case summary.KindEnded:
 		r.declare()
-		r.ended(m.ledger.End(s, r.owner))
-		m.joiner.AddAttempt(s, application, r.written(), now)
+		news := m.ledger.End(s, r.owner)
+		r.ended(news)
+		m.joiner.AddAttempt(s, application, r.written(news), now)
 	case summary.KindRolledBack:
 		r.rolledBack(m.ledger.End(s, r.owner))
 	case summary.KindAfterCommit:
@@ -112,7 +121,7 @@ func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application
 		m.applicationEnded(r, resource, now)
 	case summary.KindBlind:
 		r.blind()
-	case summary.KindFiles, summary.KindNamed, summary.KindError, summary.KindListing:
+	case summary.KindFiles, summary.KindNamed, summary.KindError:
 	}
 	m.countMatches(now)
 }
@@ -128,6 +137,9 @@ func (m *Meter) read(s *summary.Summary, resource pcommon.Resource, now time.Tim
 			r.Summary = new(*s)
 			r.Ref, r.owner = known.Ref, known.Detail
 		}
+	}
+	if other := m.ledger.Other(s); other != nil && other.Ref.Table != s.Ref.Table {
+		r.owner = other.Detail
 	}
 	r.Recorder = m.registry.For(r.owner, now)
 	return r

@@ -3,7 +3,6 @@ package measure
 import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
@@ -31,8 +30,8 @@ func (r reading) status(backlogs *statestore.Table[reconcile.Backlog]) {
 		r.Set(lastMerged, float64(status.Merged[len(status.Merged)-1]))
 	}
 	if status.Move != nil {
-		table := backlogs.Edit(series.Key(instant.TableKey(r.Ref.Table), []series.Label{flag(attribute.TableMetadata, r.Ref.Metadata)}))
-		if count, known := table.Merge(status); known {
+		table := backlogs.Edit(r.backlogKey())
+		if count, known := table.Merge(status); known && !table.IsListed(r.Time) {
 			r.replaces("deltacommits")
 			r.Set(deltaCommits, float64(count))
 		}

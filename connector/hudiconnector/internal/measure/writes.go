@@ -42,8 +42,10 @@ func (r reading) ended(news news) {
 		// The log that told of it first may not have known its table.
 		r.Raise(lastFailure, unixSeconds(in.End))
 	}
-	r.Observe(instantDuration, in.End.Sub(cmp.Or(in.Start, in.End)).Seconds(), r.span, action(r.Ref),
-		label(attribute.Operation, in.Operation), label(attribute.InstantOutcome, in.Outcome), label(attribute.ErrorType, errorType))
+	if news.Other == nil || news.Completion {
+		r.Observe(instantDuration, in.End.Sub(cmp.Or(in.Start, in.End)).Seconds(), r.span, action(r.Ref),
+			label(attribute.Operation, in.Operation), label(attribute.InstantOutcome, in.Outcome), label(attribute.ErrorType, errorType))
+	}
 	r.lockWaits(in.Steps)
 	r.count(news, in.End)
 	if in.Outcome == summary.Unknown && !in.Waiting && !in.Closure.IsByDesign() {
@@ -66,14 +68,18 @@ func (r reading) ended(news news) {
 }
 
 // written counts a completed attempt's files and records, and returns what its log lacks.
-func (r reading) written() lacking {
+func (r reading) written(news news) lacking {
 	in := r.Instant
 	if in.Outcome != summary.Completed {
 		return lacking{}
 	}
 	own := cmp.Or(in.Files, new(summary.Files))
-	if count := cmp.Or(in.FilesWritten, own.Count); count > 0 {
+	if count := cmp.Or(in.FilesWritten, own.Count); count > 0 && news.Completion {
 		r.Add(files, float64(count), r.span, action(r.Ref))
+	}
+	if r.Witness == summary.FromTable {
+		r.volume()
+		return lacking{}
 	}
 	if in.Records != nil || own.Records > 0 {
 		r.Add(records, float64(*cmp.Or(in.Records, &own.Records)), r.span, action(r.Ref))
@@ -81,7 +87,7 @@ func (r reading) written() lacking {
 	if in.FilesWritten > 0 && (in.Records != nil || own.Count >= in.FilesWritten) {
 		return lacking{}
 	}
-	return lacking{Owner: new(r.owner), Files: in.FilesWritten == 0, Records: in.Records == nil}
+	return lacking{Owner: new(r.owner), Files: in.FilesWritten == 0 && news.Completion, Records: in.Records == nil}
 }
 
 func (r reading) phase(name string, step *summary.Step) {
@@ -98,6 +104,9 @@ func (r reading) lockWaits(steps []summary.Step) {
 }
 
 func (r reading) count(news news, at summary.Millis) {
+	if news.Disputed != "" {
+		r.Add(disputes, 1, r.span, label(attribute.Disputed, news.Disputed))
+	}
 	if news.Conflict {
 		r.Add(conflicts, 1, r.span)
 	}
@@ -108,7 +117,9 @@ func (r reading) count(news news, at summary.Millis) {
 }
 
 func (r reading) rolledBack(news news) {
-	r.Add(rollbacks, 1, r.span, label(attribute.InstantOutcome, r.Outcome()))
+	if news.Rollback {
+		r.Add(rollbacks, 1, r.span, label(attribute.InstantOutcome, r.Outcome()))
+	}
 	r.count(news, r.Rollback.End)
 }
 

@@ -14,15 +14,19 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
-// Ended draws an instant and its steps, and returns the place for its files.
-func Ended(out ptrace.SpanSlice, s *summary.Summary) Place {
+// Ended draws an instant and its steps, and returns the place for its files. If the other witness
+// came first, it draws them below that one's span. disputed is a log's outcome that the table overrules.
+func Ended(out ptrace.SpanSlice, s *summary.Summary, first *reconcile.Name, disputed summary.Outcome) Place {
 	t := traceOf(out, s)
 	var parent pcommon.SpanID
 	if s.Instant.Parent != nil {
 		parent = s.Instant.Parent.SpanID(s.Source)
 	}
 	id := t.spanID()
-	t.instant(id, parent, s)
+	if first != nil {
+		id, parent = t.spanID("second witness", string(s.Witness)), first.Ref.SpanID(first.Source)
+	}
+	putText(t.instant(id, parent, s).Attributes(), attribute.Disputed, string(disputed))
 	place := Place{TableName: s.TableName, Parent: id, Start: cmp.Or(s.Instant.Start, s.Instant.End), End: s.Instant.End}
 	for i := range s.Instant.Steps {
 		step := &s.Instant.Steps[i]
@@ -68,6 +72,16 @@ func (k Known) Failed(name reconcile.Name, cause *summary.Cause) *summary.Summar
 	}
 }
 
+// StillPending draws the table's word against a log that says completed.
+func StillPending(out ptrace.SpanSlice, s *summary.Summary, log reconcile.Name) {
+	t := traceOf(out, s)
+	span := t.add(t.spanID("still pending"), log.Ref.SpanID(log.Source), "still pending", s.Time, s.Time)
+	summarylog.PutAttributes(s, span.Attributes())
+	span.Attributes().PutStr(attribute.Disputed, string(summary.Completed))
+	span.Status().SetCode(ptrace.StatusCodeError)
+	span.Status().SetMessage("The log says completed, but the table has the instant as pending.")
+}
+
 // Named draws a mention of an instant in its trace.
 func Named(out ptrace.SpanSlice, s *summary.Summary) {
 	t := traceOf(out, s)
@@ -81,7 +95,7 @@ func Named(out ptrace.SpanSlice, s *summary.Summary) {
 // OverruledID is the id of the span that Overruled draws.
 func OverruledID(s *summary.Summary) [8]byte { return s.Ref.SpanID(s.Source, string(summary.Failed)) }
 
-func (t trace) instant(id, parent pcommon.SpanID, s *summary.Summary) {
+func (t trace) instant(id, parent pcommon.SpanID, s *summary.Summary) ptrace.Span {
 	in := s.Instant
 	span := t.add(id, parent, title(cmp.Or(string(s.Ref.Action), "instant"), s), in.Start, in.End)
 	span.Attributes().EnsureCapacity(12)
@@ -97,6 +111,7 @@ func (t trace) instant(id, parent pcommon.SpanID, s *summary.Summary) {
 	} else if in.Cause != nil {
 		addEvent(span, eventException, in.Cause)
 	}
+	return span
 }
 
 func describe(attrs pcommon.Map, in *summary.Instant) {
@@ -112,6 +127,15 @@ func describe(attrs pcommon.Map, in *summary.Instant) {
 	putCount(attrs, attribute.StepsDropped, in.StepsDropped)
 	putCount(attrs, attribute.FilesCount, in.FilesWritten)
 	putPartitions(attrs, in.FilesByPartition)
+	if in.Table != nil && in.Table.Volume != nil {
+		volume := in.Table.Volume
+		attrs.PutInt("hudi.rows.inserted", volume.Inserted)
+		attrs.PutInt("hudi.rows.updated", volume.Updated)
+		attrs.PutInt("hudi.rows.deleted", volume.Deleted)
+		attrs.PutInt("hudi.rows.written", volume.Written)
+		attrs.PutInt("hudi.rows.failed", volume.Errors)
+		attrs.PutInt("hudi.bytes.written", volume.Bytes)
+	}
 	if in.NoFiles {
 		attrs.PutInt(attribute.FilesCount, 0)
 	}
