@@ -29,6 +29,7 @@ var sparkForms = []form{
 var endForms = []form{
 	{kind: Thrown, template: `Exception in thread "main" `, given: given{fatal: summary.UncaughtException}, seenIn: inJVM},
 	{kind: Thrown, template: "Uncaught exception in thread ", logger: "UncaughtExceptionHandler", given: given{fatal: summary.UncaughtException}},
+	{kind: Thrown, template: "[Container in shutdown] Uncaught exception in thread ", logger: "UncaughtExceptionHandler", given: given{fatal: summary.UncaughtException}},
 	{kind: Thrown, template: "User class threw exception", level: layout.Error, given: given{fatal: summary.UncaughtException}, seenIn: inSpark},
 	{kind: Thrown, template: "User application exited with status ", level: layout.Error, given: given{fatal: summary.UncaughtException}, seenIn: inSpark},
 	{kind: Thrown, template: "Final app status: FAILED", given: given{fatal: summary.UncaughtException}, keep: true, seenIn: inSpark},

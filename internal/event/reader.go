@@ -61,6 +61,9 @@ func (r *Reader) Says(logger, message string) bool {
 	return isTimelineLogger(logger)
 }
 
+// Knows reports whether a message has a form, be it one that says nothing.
+func (r *Reader) Knows(logger, message string) bool { return r.match(logger, message) != nil }
+
 func isTimelineLogger(logger string) bool {
 	return strings.HasSuffix(strings.TrimRight(logger, "V0123456789"), "ActiveTimeline")
 }

@@ -2,7 +2,9 @@
 package recording
 
 import (
+	"archive/tar"
 	"compress/gzip"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -83,4 +85,39 @@ func Read(t testing.TB, path string) string {
 func Text(t testing.TB, parts ...string) string {
 	t.Helper()
 	return Read(t, Path(t, parts...))
+}
+
+// Tables unpacks the tables that a recording left, with their files' times, and returns their folder.
+func Tables(t testing.TB, name string) string {
+	t.Helper()
+	folder := t.TempDir()
+	archive := tar.NewReader(strings.NewReader(Read(t, Path(t, name, TablesFile))))
+	for {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return folder
+		}
+		require.NoError(t, err)
+		if header.Typeflag == tar.TypeReg {
+			content, err := io.ReadAll(archive)
+			path := filepath.Join(folder, filepath.Clean("/"+header.Name))
+			require.NoError(t, errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600)))
+			require.NoError(t, os.Chtimes(path, header.ModTime, header.ModTime))
+		}
+	}
+}
+
+// TablesFile holds the .hoodie folders of a recording.
+const TablesFile = "tables.tar.gz"
+
+// WithTables lists the recordings that have their tables.
+func WithTables(t testing.TB) (names []string) {
+	t.Helper()
+	matches, err := fs.Glob(os.DirFS(Path(t)), "recordings/*/"+TablesFile)
+	require.NoError(t, err)
+	require.NotEmpty(t, matches)
+	for _, match := range matches {
+		names = append(names, filepath.Dir(match))
+	}
+	return names
 }

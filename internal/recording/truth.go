@@ -15,16 +15,17 @@ const truthFile = "truth.json"
 
 // Instant is what really became of one instant. testdata/README.md explains the fields.
 type Instant struct {
-	Table            string         `json:"table"`
-	Metadata         bool           `json:"metadata_table"`
-	Time             string         `json:"instant"`
-	Action           summary.Action `json:"action"`
-	Completed        bool           `json:"completed"`
-	CompletionTime   string         `json:"completion_time"`
-	Operation        string         `json:"operation"`
-	FilesByPartition map[string]int `json:"files_by_partition"`
-	RollsBack        []string       `json:"rolls_back"`
-	Cause            []string       `json:"cause"`
+	Table            string          `json:"table"`
+	Metadata         bool            `json:"metadata_table"`
+	Time             string          `json:"instant"`
+	Action           summary.Action  `json:"action"`
+	Completed        bool            `json:"completed"`
+	CompletionTime   string          `json:"completion_time"`
+	Operation        string          `json:"operation"`
+	FilesByPartition map[string]int  `json:"files_by_partition"`
+	Volume           *summary.Volume `json:"volume"`
+	RollsBack        []string        `json:"rolls_back"`
+	Cause            []string        `json:"cause"`
 
 	NotLoggedIn        []string `json:"not_logged_in"`
 	OperationIn        []string `json:"operation_in"`

@@ -25,6 +25,8 @@ func (a *application) observe(e *event.Event, now summary.Millis, stopped bool) 
 	switch e.Kind {
 	case event.AppStarted, event.Requested, event.Transitioned, event.Committing, event.JobFinished:
 		a.IsDriver, a.Traceback, a.Last = true, nil, nil
+	case event.StageAborted:
+		a.IsDriver = true
 	case event.CheckpointOpened:
 		a.Sent = false
 	case event.ShuttingDown, event.AppStopped:

@@ -40,7 +40,7 @@ func (s *Source) implyFromLine(e *event.Event) *instant {
 	isService := e.Instant.Action.IsService()
 	// Within a write, a service that is not known may be the metadata table's.
 	if e.Cut && e.Kind == event.Committed || !isOwnTime(e.Instant.Time) || s.isKnown(e.Instant.Time) ||
-		isService && (len(s.Instants)+len(s.Recent) > 0 || s.Planning.OfMetadata) {
+		isService && (len(s.Instants)+len(s.Recent) > 0 || s.Planning.Metadata != "") {
 		return nil
 	}
 	return s.imply(summary.Ref{Time: e.Instant.Time, Action: e.Instant.Action}, e.Thread)

@@ -50,25 +50,25 @@ func (s *Source) plan(ref summary.Ref, thread string) *instant {
 // planning is the data table's service that was scheduled last, and may have found nothing to do.
 type planning struct {
 	Ref summary.Ref `json:"ref,omitzero"`
-	// OfMetadata is set if the metadata table has scheduled one since.
-	OfMetadata bool `json:"of_metadata,omitempty"`
+	// Metadata is the time of one that the metadata table has scheduled since.
+	Metadata string `json:"metadata,omitempty"`
 }
 
 // notePlanning opens a compaction once a line shows that scheduling it gave a plan.
 func (s *Source) notePlanning(e *event.Event) *instant {
 	p := &s.Planning
 	if e.Kind == event.Scheduling {
-		if p.OfMetadata = e.Metadata || !isOwnTime(e.Instant.Time); !p.OfMetadata {
-			p.Ref = summary.Ref{Table: e.Table, Time: e.Instant.Time, Action: e.Instant.Action}
+		if p.Metadata = e.Instant.Time; !e.Metadata && isOwnTime(e.Instant.Time) {
+			*p = planning{Ref: summary.Ref{Table: e.Table, Time: e.Instant.Time, Action: e.Instant.Action}}
 		}
 		return nil
 	}
 	ref := p.Ref
-	if e.Instant.Time != "" && isOwnTime(e.Instant.Time) && !p.OfMetadata && s.latest((*instant).isDataWrite) != nil {
+	if e.Instant.Time != "" && isOwnTime(e.Instant.Time) && e.Instant.Time != p.Metadata && s.latest((*instant).isDataWrite) != nil {
 		// A writer has found a plan that an earlier job left.
 		ref = summary.Ref{Time: e.Instant.Time, Action: e.Instant.Action}
 	}
-	if found := e.Count > 0 && !p.OfMetadata || e.Instant.Time == ref.Time; !found || ref.Time == "" {
+	if found := e.Count > 0 && p.Metadata == "" || e.Instant.Time == ref.Time; !found || ref.Time == "" {
 		return nil
 	}
 	p.Ref = summary.Ref{}
@@ -140,8 +140,8 @@ func (s *Source) bind(e *event.Event) *instant {
 			return nil
 		}
 	}
-	if !in.Bound && in.Ref.Attempt == 0 && !isOwnTime(ref.Time) && s.remembered(ref) != nil && s.remembered(ref).Ref.Landed {
-		// Overwriting a table begins its metadata table again, with the same times.
+	if earlier := s.remembered(ref); !in.Bound && ref.Metadata && in.Ref.Attempt == 0 && earlier != nil && earlier.Outcome != summary.Unknown {
+		// A metadata commit is requested again under its time when its service is run again, or its table overwritten.
 		in.Ref.Attempt = in.First
 	}
 	in.Ref.Table, in.Ref.Metadata, in.Bound = cmp.Or(ref.Table, in.Ref.Table), ref.Metadata, true

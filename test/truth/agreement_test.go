@@ -81,7 +81,10 @@ func reported(t *testing.T, batches []plog.Logs) account {
 	built := builder.Report()
 	said := account{verdicts: map[string]summary.Outcome{}}
 	for _, i := range built.Instants {
-		said.verdicts[verdictKey(i.TraceID, i.Metadata, i.Action)] = i.Outcome
+		// An instant that is pending on the table gets its span when it ends.
+		if i.InLog || !i.Pending {
+			said.verdicts[verdictKey(i.TraceID, i.Metadata, i.Action)] = i.Outcome
+		}
 		said.failures += i.Failures
 	}
 	for _, failure := range built.Failures {
@@ -195,16 +198,17 @@ func TestASecondAppenderCountsNoFailureTwice(t *testing.T) {
 var traceback = regexp.MustCompile(`(?m)^Traceback \(most recent call last\):\n(?:[^\d\n].*\n|\n)+`)
 
 func TestATracebackInStdoutJoinsItsInstantInStderr(t *testing.T) {
-	views := slices.DeleteFunc(recording.Views(t, "recordings/*/default"), func(view string) bool {
-		return !strings.Contains(recording.Read(t, recording.Files(t, view)[0]), "Py4JJavaError")
+	files := slices.DeleteFunc(slices.Concat(recording.Files(t, "recordings"), recording.Files(t, "questions")), func(file string) bool {
+		view := filepath.Base(filepath.Dir(file))
+		return view != "default" && view != "log" || !traceback.MatchString(recording.Read(t, file))
 	})
-	require.NotEmpty(t, views)
-	for _, view := range views {
-		t.Run(view, func(t *testing.T) {
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		t.Run(filepath.Base(filepath.Dir(filepath.Dir(file))), func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
 			var stdout strings.Builder
-			stderr := traceback.ReplaceAllStringFunc(recording.Read(t, recording.Files(t, view)[0]), func(record string) string {
+			stderr := traceback.ReplaceAllStringFunc(recording.Read(t, file), func(record string) string {
 				stdout.WriteString(record)
 				return ""
 			})

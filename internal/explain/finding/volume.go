@@ -95,9 +95,13 @@ func hottestPartition(section *report.Section) []report.Finding {
 	}}
 }
 
-// heldBack finds the oldest pending instant that later commits have passed.
+// heldBack finds the oldest pending write, and the oldest pending service, that later commits have passed.
 func heldBack(section *report.Section) []report.Finding {
-	first := slices.IndexFunc(section.Instants, func(i *report.Instant) bool { return i.Pending && !i.Metadata })
+	return append(oldestPending(section, true), oldestPending(section, false)...)
+}
+
+func oldestPending(section *report.Section, isWrite bool) []report.Finding {
+	first := slices.IndexFunc(section.Instants, func(i *report.Instant) bool { return i.Pending && !i.Metadata && i.Action.IsWrite() == isWrite })
 	if first < 0 {
 		return nil
 	}
@@ -110,7 +114,8 @@ func heldBack(section *report.Section) []report.Finding {
 	if later == 0 {
 		return nil
 	}
-	holds, remedy := "cleaning, archival and the metadata table's compaction", "If no job is writing it, roll it back: CALL rollback_to_instant, or the next clean."
+	holds := "cleaning, archival and the metadata table's compaction"
+	remedy := "If no job is writing it, roll it back, or run a clean, which does."
 	if !oldest.Action.IsWrite() {
 		holds, remedy = "archival, and other work on its files", "Run it, or remove its plan."
 	}

@@ -68,7 +68,10 @@ func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 		}
 	case summary.KindStatus:
 		b.addStatus(s)
-	case summary.KindApplicationEnded, summary.KindError, summary.KindBlind:
+	case summary.KindApplicationEnded:
+		b.logs.add(s, origin)
+		b.failures = append(b.failures, mention{s, origin})
+	case summary.KindError, summary.KindBlind:
 		b.logs.add(s, origin)
 	case summary.KindListing:
 		if count := s.Listing.DeltaCommits; count != nil {

@@ -23,6 +23,13 @@ func placeFailures(failures []mention, groups []*group) []Failure {
 			continue
 		}
 		seen[incident] = true
+		died := m.Application != nil
+		if died {
+			// A death is listed on its own, and may also explain an instant that it left pending.
+			m.Summary = &summary.Summary{
+				Kind: summary.KindFailure, Source: m.Source, Time: m.Time, Failure: &summary.Failure{Cause: m.Application.Cause, AfterCommit: m.Application.AfterCommit},
+			}
+		}
 		if owner := namedBy(m.Ref, groups); owner != nil {
 			owner.mentions = append(owner.mentions, m)
 			continue
@@ -33,6 +40,9 @@ func placeFailures(failures []mention, groups []*group) []Failure {
 			// An instant that is still pending may be a healthy writer's.
 			joined.Failure.MayHaveLanded = !slices.ContainsFunc(owner.mentions, func(m mention) bool { return m.Rollback != nil })
 			owner.mentions, owner.inferred = append(owner.mentions, mention{&joined, m.origin}), true
+			continue
+		}
+		if died {
 			continue
 		}
 		trace := m.TraceID()

@@ -163,8 +163,10 @@ func newsOf[T any](before []end[T], e end[T]) (news News[T]) {
 	if is.Disputed != was.Disputed {
 		news.Disputed = is.Disputed
 	}
+	// An instant that a witness completes a second time, as after an overwrite, is another one.
+	again := slices.ContainsFunc(before, func(old end[T]) bool { return old.Witness == e.Witness && old.Kind == e.Kind && old.Ref.Landed })
 	for _, old := range before {
-		if old.Witness != e.Witness && old.Kind == e.Kind && e.Kind == summary.KindEnded {
+		if old.Witness != e.Witness && old.Kind == e.Kind && e.Kind == summary.KindEnded && !again {
 			news.Other, news.Completion = old.attempt(), news.Completion && old.Outcome != summary.Completed
 		}
 		news.Rollback = news.Rollback && (old.Witness == e.Witness || old.Kind != e.Kind)
