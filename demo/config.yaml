@@ -1,6 +1,7 @@
 # What `make demo` runs. The program in this folder sets the two variables.
 receivers:
   spark_log:
+    skip_noise: true
     include: ["${env:DEMO_LOGS}"]
     timezone: UTC
 

@@ -2,7 +2,7 @@ extensions:
   file_storage: {directory: .}
 
 receivers:
-  spark_log: {storage: file_storage}
+  spark_log: {skip_noise: true, storage: file_storage}
 
 processors:
   hudi: {storage: file_storage}

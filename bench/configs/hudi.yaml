@@ -1,6 +1,6 @@
 # The three components with their defaults. The debug exporter only counts spans.
 receivers:
-  spark_log: {include: ["${env:LOGS}"]}
+  spark_log: {skip_noise: true, include: ["${env:LOGS}"]}
   file_log: {include: ["${env:LOGS}"], start_at: beginning, include_file_path: true}
 
 processors:

@@ -4,11 +4,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -17,6 +19,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/table"
 )
 
 // item is something that is emitted, by the first heading of its table in the reference and its name.
@@ -72,10 +75,10 @@ func (c catalog) addEmitted(r *rig) catalog {
 }
 
 func (s span) genericName() string {
-	if s.attribute(attribute.InstantState) != nil {
+	if s.attribute(attribute.InstantState) != nil && s.Name() != "still pending" {
 		return "<action> <table>"
 	}
-	for _, what := range []string{"read", "failed write", "failed after commit"} {
+	for _, what := range []string{"read", "failed write", "failed after commit", "interrupted commit", "named"} {
 		if strings.HasPrefix(s.Name(), what) {
 			return what + " <table>"
 		}
@@ -131,7 +134,32 @@ func referenceRows(t *testing.T) (rows []row) {
 func unrecorded() []sent {
 	failure := about(summary.KindFailure, trips)
 	failure.Failure = &summary.Failure{AfterCommit: true, Links: []summary.Link{{Relation: summary.BlockedBy}}}
-	return []sent{failure, ended(trips, summary.Unknown).with(func(s *sent) { s.Instant.StepsDropped, s.Instant.Waiting = 1, true })}
+	interrupted, named, blind := about(summary.KindFailure, "/lake/fares"), about(summary.KindNamed, trips), about(summary.KindBlind, "")
+	interrupted.Failure, named.Named = &summary.Failure{MayHaveLanded: true}, &summary.Named{By: summary.NamedByError}
+	blind.Blind = &summary.Blind{Reason: summary.LevelTooHigh}
+	landed := completed(trips).at("20261225100000000").with(func(s *sent) {
+		s.Instant.Numbers = summary.Numbers{}
+		for _, number := range summary.AllNumbers {
+			s.Instant.Numbers[number.Name] = 1
+		}
+	})
+	pending := opened(trips).at(landed.Ref.Time).with(func(s *sent) { s.Witness, s.Time = summary.FromTable, landed.Instant.End+60_000 })
+	return []sent{
+		failure, interrupted, named, blind, landed, pending,
+		ended(trips, summary.Unknown).with(func(s *sent) { s.Instant.StepsDropped, s.Instant.Waiting = 1, true }),
+	}
+}
+
+// polled is what a recording's table shows.
+func polled(t *testing.T, name string) (all []sent) {
+	settings := table.Settings{Zone: time.UTC, History: true, MaxFileSize: table.DefaultMaxFileSize}
+	hoodie := os.DirFS(filepath.Join(recording.Tables(t, name), "trips", ".hoodie"))
+	poll, err := table.New("/lake/polled", settings, table.State{}).Poll(hoodie, time.Now())
+	require.NoError(t, err)
+	for _, s := range poll.Summaries {
+		all = append(all, sent{Summary: s})
+	}
+	return all
 }
 
 func TestReferenceListsExactlyWhatIsEmitted(t *testing.T) {
@@ -145,8 +173,10 @@ func TestReferenceListsExactlyWhatIsEmitted(t *testing.T) {
 	for _, view := range slices.Concat(recording.Views(t, "[rs]*/*/default"), []string{spark4 + "failures/tuned", analyzer}) {
 		emitted.addEmitted(play(t, view))
 	}
-	withRig(t, func(_ *testing.T, r *rig) {
+	withRig(t, func(t *testing.T, r *rig) {
 		r.send(unrecorded()...)
+		r.send(polled(t, spark4+"procedures")...)
+		r.collect()
 		emitted.addEmitted(r)
 	})
 	assert.ElementsMatch(t, documented.lines(), emitted.lines())
@@ -216,9 +246,9 @@ func TestReferenceNamesLoggersThatAreEnough(t *testing.T) {
 }
 
 func TestReferenceTellsHowToComputeIDs(t *testing.T) {
-	const table, time = "/data/lake/trips", "20261225091504571"
-	write := play(t, spark4+"killed-late/tuned").instant("deltacommit trips", time)
-	assert.Contains(t, reference(t), fmt.Sprintf("%s %s | sha256sum | cut -c1-32\n%s\n", table, time, write.TraceID()))
+	const path, instant = "/data/lake/trips", "20261225091504571"
+	write := play(t, spark4+"killed-late/tuned").instant("deltacommit trips", instant)
+	assert.Contains(t, reference(t), fmt.Sprintf("%s %s | sha256sum | cut -c1-32\n%s\n", path, instant, write.TraceID()))
 	sum := sha256.Sum256([]byte(write.TraceID().String() + "\ndeltacommit\nfalse\n0\nfalse"))
 	assert.EqualValues(t, [8]byte(sum[:8]), write.SpanID())
 }

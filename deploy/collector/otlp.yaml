@@ -12,6 +12,8 @@ extensions:
 
 receivers:
   spark_log:
+    # Remove this if another pipeline, such as an archive, needs every line.
+    skip_noise: true
     include: ["${env:HUDI_LOGS:-/var/log/spark/**/*}"]
     storage: file_storage
 

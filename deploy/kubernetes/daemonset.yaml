@@ -22,6 +22,8 @@ data:
 
     receivers:
       spark_log:
+        # Remove this if another pipeline, such as an archive, needs every line.
+        skip_noise: true
         # The star at the end takes in the files that the kubelet has rotated.
         include: ["${env:POD_LOGS:-/var/log/pods}/*/spark-kubernetes-{driver,executor}/*.log*"]
         exclude: ["${env:POD_LOGS:-/var/log/pods}/**/*.tmp"]

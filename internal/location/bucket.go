@@ -16,11 +16,13 @@ import (
 // bucket is an fs.FS that makes one request for each call. A blob.Bucket's own first asks what a
 // name is, and answers an error in that with "no such file".
 type bucket struct {
-	*blob.Bucket
-	ctx context.Context //nolint:containedctx // fs.FS has no other place for it.
+	objects *blob.Bucket
+	ctx     context.Context //nolint:containedctx // fs.FS has no other place for it.
 }
 
-func (b bucket) within(ctx context.Context) fs.FS { return bucket{b.Bucket, ctx} }
+func (b bucket) within(ctx context.Context) fs.FS { return bucket{b.objects, ctx} }
+
+func (b bucket) Close() error { return b.objects.Close() }
 
 func pathError(operation, name string, err error) error {
 	if gcerrors.Code(err) == gcerrors.NotFound {
@@ -30,7 +32,7 @@ func pathError(operation, name string, err error) error {
 }
 
 func (b bucket) Open(name string) (fs.File, error) {
-	reader, err := b.NewReader(b.ctx, name, nil)
+	reader, err := b.objects.NewReader(b.ctx, name, nil)
 	if err != nil {
 		return nil, pathError("open", name, err)
 	}
@@ -40,8 +42,8 @@ func (b bucket) Open(name string) (fs.File, error) {
 // ReadDir follows every page. It returns nothing of a listing that failed part of the way.
 func (b bucket) ReadDir(name string) (entries []fs.DirEntry, _ error) {
 	prefix := strings.TrimPrefix(name+"/", "./")
-	for objects := b.List(&blob.ListOptions{Prefix: prefix, Delimiter: "/"}); ; {
-		listed, err := objects.Next(b.ctx)
+	for listing := b.objects.List(&blob.ListOptions{Prefix: prefix, Delimiter: "/"}); ; {
+		listed, err := listing.Next(b.ctx)
 		switch {
 		case errors.Is(err, io.EOF):
 			return entries, nil

@@ -113,13 +113,15 @@ func (s *Stores) connect(ctx context.Context, root string) (store, error) {
 		host = container
 		query.Set("storage_account", account)
 	case "s3":
+		// Otherwise the SDK logs a line for each object that has no checksum.
+		query.Set("response_checksum_validation", "when_required")
 		if endpoint := s.Settings.S3Endpoint; endpoint != "" {
 			query.Set("endpoint", endpoint)
 			query.Set("use_path_style", "true")
 		}
 	}
 	opened, err := blob.OpenBucket(ctx, scheme+"://"+host+"?"+query.Encode())
-	return bucket{Bucket: opened}, err
+	return bucket{objects: opened}, err
 }
 
 // Close ends every connection.

@@ -12,7 +12,7 @@ var apart = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`\s*</name>\s*<value>([^<]+)`,
 	`>([^<>\s][^<>]*)</`,
 	// Name and value as fields of their own, in JSON, YAML, XML attributes or a toString.
-	`(?i:\\?["']?[,;]?\s+value\\?["']?\s*[:=]\s*|\\?["']?,\\?["']?value\\?["']?\s*[:=]\s*)(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|([^\s,)}\]]+))`,
+	`(?i:\\?["']?[,;]?\s*\\?["']?value\\?["']?\s*[:=]\s*)(?:\\?"((?:[^"\\\n]|\\[^"])+)|'([^'\n]+)|([^\s,)}\]]+))`,
 	// An option that was escaped for JSON or for a URL.
 	`\\u003[dD]((?:[^\s"\\]|\\u00[^2]|\\u002[^6])+)`,
 	`(?i:%22)?%3[aAdD](?i:%22)?((?:[^\s"&%]|%[^2]|%2[^26])+)`,
@@ -35,7 +35,11 @@ func namedValue(text string, at int) span {
 		match = spaced.FindStringSubmatchIndex(after)
 	}
 	for i := 2; i < len(match); i += 2 {
-		if match[i] >= 0 && !harmlessValue.MatchString(after[match[i]:match[i+1]]) {
+		switch {
+		case match[i] < 0:
+		case harmlessValue.MatchString(after[match[i]:match[i+1]]):
+			return span{}
+		default:
 			return span{end + match[i], end + match[i+1]}
 		}
 	}

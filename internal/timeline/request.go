@@ -26,6 +26,10 @@ func (s *Source) request(e *event.Event) *instant {
 	if !ref.Metadata && (ref.Action.IsWrite() || ref.Action == "") {
 		s.learnSkewFromRequest(ref.Time)
 		s.beginWrite(e.Thread)
+		if left := s.Planning.Left; left.Time != "" && !s.isKnown(left.Time) {
+			s.Planning.Left = summary.Ref{}
+			s.plan(left, e.Thread)
+		}
 	}
 	in := s.open(ref, e.Thread)
 	in.Requested = s.timeOf(ref.Time)
@@ -50,6 +54,8 @@ func (s *Source) plan(ref summary.Ref, thread string) *instant {
 // planning is the data table's service that was scheduled last, and may have found nothing to do.
 type planning struct {
 	Ref summary.Ref `json:"ref,omitzero"`
+	// Left is a plan that an earlier job left. It counts once the log has shown itself a writer's.
+	Left summary.Ref `json:"left,omitzero"`
 	// Metadata is the time of one that the metadata table has scheduled since.
 	Metadata string `json:"metadata,omitempty"`
 }
@@ -59,14 +65,13 @@ func (s *Source) notePlanning(e *event.Event) *instant {
 	p := &s.Planning
 	if e.Kind == event.Scheduling {
 		if p.Metadata = e.Instant.Time; !e.Metadata && isOwnTime(e.Instant.Time) {
-			*p = planning{Ref: summary.Ref{Table: e.Table, Time: e.Instant.Time, Action: e.Instant.Action}}
+			p.Ref, p.Metadata = summary.Ref{Table: e.Table, Time: e.Instant.Time, Action: e.Instant.Action}, ""
 		}
 		return nil
 	}
 	ref := p.Ref
-	if e.Instant.Time != "" && isOwnTime(e.Instant.Time) && e.Instant.Time != p.Metadata && s.latest((*instant).isDataWrite) != nil {
-		// A writer has found a plan that an earlier job left.
-		ref = summary.Ref{Time: e.Instant.Time, Action: e.Instant.Action}
+	if e.Instant.Time != "" && isOwnTime(e.Instant.Time) && e.Instant.Time != p.Metadata && e.Instant.Time != ref.Time {
+		p.Left = summary.Ref{Time: e.Instant.Time, Action: e.Instant.Action}
 	}
 	if found := e.Count > 0 && p.Metadata == "" || e.Instant.Time == ref.Time; !found || ref.Time == "" {
 		return nil

@@ -10,7 +10,15 @@ import (
 	"go.uber.org/zap"
 )
 
-var fileLogsGate = featuregate.GlobalRegistry().MustRegister(orderGate, featuregate.StageBeta)
+// fileLogsGate is stanza's own, which the spark_log receiver links in.
+var fileLogsGate = func() (found *featuregate.Gate) {
+	featuregate.GlobalRegistry().VisitAll(func(gate *featuregate.Gate) {
+		if gate.ID() == orderGate {
+			found = gate
+		}
+	})
+	return found
+}()
 
 func TestTheCommandLineOverridesTheOrderGate(t *testing.T) {
 	defer func(args []string) { os.Args = args }(os.Args)

@@ -111,7 +111,7 @@ func receive(t testing.TB, pattern string, next consumer.Logs) {
 	if !filepath.IsAbs(pattern) {
 		pattern = recording.Path(t, pattern)
 	}
-	config.Include = []string{pattern}
+	config.Include, config.SkipNoise = []string{pattern}, true
 	receiver, err := factory.CreateLogs(t.Context(), receivertest.NewNopSettings(factory.Type()), config, next)
 	require.NoError(t, err)
 	require.NoError(t, receiver.Start(t.Context(), host))

@@ -25,7 +25,7 @@ func TestEverySettingIsRead(t *testing.T) {
 	require.NoError(t, config.Validate())
 	assert.Equal(t, &Config{
 		Include: []string{"logs/**/*"}, Exclude: []string{"**/gc.log"}, Storage: &diskID, Timezone: "Asia/Kolkata",
-		Pattern: "%d %p %c - %m%n", MaxSources: 5, MaxRecordSize: 4096,
+		Pattern: "%d %p %c - %m%n", MaxSources: 5, MaxRecordSize: 4096, StartAt: startAtBeginning,
 	}, config)
 }
 

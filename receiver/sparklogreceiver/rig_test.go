@@ -56,6 +56,7 @@ func (f folder) config(globs ...string) *Config {
 		globs = []string{"**/*"}
 	}
 	config := NewFactory().CreateDefaultConfig().(*Config)
+	config.SkipNoise = true
 	for _, glob := range globs {
 		config.Include = append(config.Include, f.path(glob))
 	}

@@ -106,7 +106,7 @@ func startHDFS(t *testing.T) server {
 	port := harness.FreePort(t)
 	address := fmt.Sprint(loopback, ":", port)
 	t.Setenv("HADOOP_CONF_DIR", t.TempDir())
-	process := launch(t, port, "java", "-Xmx512m", "-cp", harness.Path(t, ".tools", "hdfs", "*"),
+	process := launch(t, port, "java", "-Xmx512m", "-cp", filepath.Join(harness.Path(t, ".tools", "hdfs"), "*"),
 		"org.apache.hadoop.test.MiniDFSClusterManager", "-format", "-nnport", strconv.Itoa(port), "-D", "dfs.permissions.enabled=false")
 	client, err := hdfs.NewClient(hdfs.ClientOptions{Addresses: []string{address}, User: "tests"})
 	require.NoError(t, err)

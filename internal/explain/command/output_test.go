@@ -128,8 +128,8 @@ func TestJSONHasTheDocumentedFields(t *testing.T) {
 			"type": "org.apache.hudi.exception.HoodieKeyException",
 			"message": "recordKey value: \"null\" for field: \"uuid\" cannot be null or empty.", "kind": "record-key"
 		},
-		"rolled_back_by": "20261225091226580", "numbers": {"tasks_retried": 1}, "application_name": "failures",
-		"log_file": "`+recording.Files(t, "recordings/hudi1.2.1-spark4.0-failures/default")[0]+`"
+		"rolled_back_by": "20261225091226580", "numbers": {"tasks_retried": 2}, "application_name": "failures",
+		"log_file": "`+recording.Files(t, "recordings/hudi1.2.1-spark4.0-failures/threads")[0]+`"
 	}]`, string(fields["instants"]))
 }
 
