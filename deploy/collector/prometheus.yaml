@@ -41,6 +41,6 @@ service:
       receivers: [spark_log]
       processors: [memory_limiter, hudi]
       exporters: [hudi]
-    metrics:
+    metrics/prometheus:
       receivers: [hudi]
       exporters: [prometheus]

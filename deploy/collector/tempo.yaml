@@ -47,6 +47,6 @@ service:
       receivers: [spark_log]
       processors: [memory_limiter, hudi]
       exporters: [hudi]
-    traces:
+    traces/tempo:
       receivers: [hudi]
       exporters: [otlp_grpc/tempo]

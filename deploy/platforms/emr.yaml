@@ -2,4 +2,4 @@
 # Add it to a config in ../collector/ with a second --config.
 receivers:
   spark_log:
-    include: ["${env:HUDI_LOG_DIR:-/mnt/var/log}/**/{steps/s-*,application_*/container_*,SPARK_DRIVER,SPARK_EXECUTOR/*}/std{err,out}*"]
+    include: ["${env:HUDI_LOG_DIR:-/mnt/var/log}/**/{steps/s-*,application_*/container_*,SPARK_DRIVER,SPARK_EXECUTOR/*}/**/std{err,out}*"]

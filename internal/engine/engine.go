@@ -1,4 +1,4 @@
-// Package engine lists the programs that write to Hudi, and how each one differs.
+// Package engine lists the programs that write to Hudi, and where each one's log level is set.
 package engine
 
 import (
@@ -16,21 +16,12 @@ type Engine struct {
 	LogConfig string
 	// SetsLevelInCode is set if a job can call setLogLevel.
 	SetsLevelInCode bool
-	// CommitsAtCheckpoints is set if an instant stays open until a checkpoint completes, and can be
-	// committed after any error, even by a later run.
-	CommitsAtCheckpoints bool
-}
-
-// Flink is the one engine that is known by a message, and not by its marks alone.
-var Flink = Engine{
-	Name: "flink", Marks: []string{"apache.flink.", "hudi.sink.", "StreamWriteOperatorCoordinator"},
-	LogConfig: "the JobManager's conf/log4j.properties", CommitsAtCheckpoints: true,
 }
 
 // engines has each engine before the one that it runs on.
 var engines = []Engine{
 	{Name: "seatunnel", Marks: []string{"seatunnel"}, LogConfig: "SeaTunnel's config/log4j2.properties"},
-	Flink,
+	{Name: "flink", Marks: []string{"apache.flink.", "hudi.sink.", "StreamWriteOperatorCoordinator"}, LogConfig: "the JobManager's conf/log4j.properties"},
 	{Name: "streamer", Marks: []string{"StreamSync", "DeltaSync", "Streamer"}, LogConfig: sparkConfig},
 	{Name: "spark", Marks: []string{"spark", "Spark"}, LogConfig: sparkConfig, SetsLevelInCode: true},
 }

@@ -25,7 +25,7 @@ func TestEveryCollectorConfigIsValid(t *testing.T) {
 	require.NoError(t, err)
 	var validated []string
 	for _, name := range names {
-		if strings.HasPrefix(name, "platforms/") {
+		if strings.HasPrefix(name, "platforms/") || strings.HasPrefix(name, "timeline/") {
 			continue // Not whole configs: see TestConfigsCombine.
 		}
 		for _, config := range collectorConfigs(t, recording.Read(t, filepath.Join(root, name))) {
@@ -58,6 +58,8 @@ func collectorConfigs(t *testing.T, text string) []string {
 func TestConfigsCombine(t *testing.T) {
 	collector := func(name string) string { return harness.Path(t, "deploy", "collector", name) }
 	harness.Validate(t, collector("tempo.yaml"), collector("prometheus.yaml"))
+	harness.Validate(t, collector("prometheus.yaml"), collector("otlp.yaml"), harness.Path(t, "deploy", "timeline", "node.yaml"))
+	harness.Validate(t, harness.Path(t, "deploy", "fleet", "agent.yaml"), harness.Path(t, "deploy", "timeline", "fleet.yaml"))
 	platforms, err := filepath.Glob(harness.Path(t, "deploy", "platforms") + "/*.yaml")
 	require.NoError(t, err)
 	require.NotEmpty(t, platforms)

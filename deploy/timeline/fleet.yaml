@@ -1,5 +1,5 @@
 # Runs once in a fleet: sends the tables' own timelines to the gateways. Give it after the agent's config:
-#   otelcol-hudi --config agent.yaml --config timeline.yaml
+#   otelcol-hudi --config agent.yaml --config timeline/fleet.yaml
 #
 #   HUDI_TABLES   a table's path or URL, or a glob, spelled as the jobs spell it
 receivers:

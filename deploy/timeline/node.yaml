@@ -1,5 +1,5 @@
 # Adds the tables' own timelines to one collector. Give it after another config:
-#   otelcol-hudi --config otlp.yaml --config timeline.yaml
+#   otelcol-hudi --config otlp.yaml --config timeline/node.yaml
 #
 #   HUDI_TABLES   a table's path or URL, or a glob, spelled as the jobs spell it
 receivers:
