@@ -66,7 +66,7 @@ func (l *literal) cut(text string) (before, rest string, found bool) {
 			return "", "", false
 		}
 		from += i
-		if l.before != "" && from > 0 && !strings.Contains(separators+")]}.", text[from-1:from]) {
+		if l.before != "" && from > 0 && strings.IndexByte(separators+")]}.", text[from-1]) < 0 {
 			continue
 		}
 		if rest, found = l.cutPrefix(text[from:]); found {

@@ -123,7 +123,8 @@ func TestAPrintedLogTypeIsOnlyText(t *testing.T) {
 }
 
 func TestADumpMayLackItsContainerLine(t *testing.T) {
-	records := decode(t, hadoop27Dump[strings.Index(hadoop27Dump, logTypeKey):])
+	_, rest, _ := strings.Cut(hadoop27Dump, logTypeKey)
+	records := decode(t, logTypeKey+rest)
 	require.Equal(t, []string{"Job 4 is finished."}, messages(records))
 	assert.Equal(t, "/stderr", records[0].Section)
 }

@@ -27,7 +27,7 @@ var spaced = regexp.MustCompile(`^[ \t]+([^\s=:,>-]\S*)[ \t]*(?:\r?\n|$)`)
 func namedValue(text string, at int) span {
 	start, end := nameAround(text, at)
 	name, after := text[start:end], text[end:]
-	if after == "" || !strings.Contains(" \t\n<>\"',;\\%=", after[:1]) || !namesSecret(withoutEscape(text[:start], name)) {
+	if after == "" || strings.IndexByte(" \t\n<>\"',;\\%=", after[0]) < 0 || !namesSecret(withoutEscape(text[:start], name)) {
 		return optionValue(text, at)
 	}
 	match := apart.FindStringSubmatchIndex(after)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.opentelemetry.io/collector/component"
@@ -112,9 +113,9 @@ func (s *Store) read(ctx context.Context, key string, decode func([]byte) error)
 }
 
 func (s *Store) setAside(ctx context.Context, key string, value []byte, damage error) (err error) {
-	aside := key
-	for earlier := value; earlier != nil; {
-		aside += ".damaged"
+	var aside string
+	for copies, earlier := 1, value; earlier != nil; copies++ {
+		aside = key + strings.Repeat(".damaged", copies)
 		if earlier, err = s.client.Get(ctx, aside); err != nil {
 			return fmt.Errorf("read %q: %w", aside, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -79,9 +80,7 @@ func (f *folder) take(match func(name string) bool) fstest.MapFS {
 }
 
 func (f *folder) put(files fstest.MapFS) {
-	for name, file := range files {
-		f.MapFS[name] = file
-	}
+	maps.Copy(f.MapFS, files)
 }
 
 // poll returns the data table's summaries of one kind, and accepts the poll.
@@ -165,7 +164,7 @@ func TestAFilePastTheLimitGivesItsVerdictAlone(t *testing.T) {
 	settings.MaxFileSize = 100
 	polled, err := New("/lake/trips", settings, State{}).Poll(counted{hoodieOf(t, "0.15.0-spark3.5-volumes")}, now)
 	require.NoError(t, err)
-	assert.ErrorIs(t, polled.Problems[0], ErrTooLarge)
+	require.ErrorIs(t, polled.Problems[0], ErrTooLarge)
 	assert.Equal(t, summary.Completed, polled.Summaries[0].Outcome())
 	assert.Nil(t, polled.Summaries[0].Instant.Table)
 }

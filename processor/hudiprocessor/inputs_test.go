@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumertest"
@@ -117,7 +116,7 @@ func receive(t testing.TB, pattern string, next consumer.Logs) {
 	require.NoError(t, receiver.Start(t.Context(), host))
 	<-host.Records
 	for _, problem := range host.Problems() {
-		assert.ErrorIs(t, problem, oneshot.ErrNotRecognized)
+		require.ErrorIs(t, problem, oneshot.ErrNotRecognized)
 	}
 	require.NoError(t, receiver.Shutdown(t.Context()))
 }

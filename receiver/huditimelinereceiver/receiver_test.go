@@ -121,7 +121,7 @@ func TestEachWrongSettingIsNamed(t *testing.T) {
 	err := (&Config{Tables: []string{"ftp://lake", "s3://key:secret@lake", "abfss://lake/x", "/lake/["}, Timezone: "Mars", S3Endpoint: "minio"}).Validate()
 	for _, says := range slices.Concat([]string{"ftp:// is not read", "must not hold credentials", "container@account", "syntax error"},
 		[]string{"poll_interval", "start_at", "timezone", "s3_endpoint", "max_tables", "max_file_size", "heartbeat_timeout"}) {
-		assert.ErrorContains(t, err, says)
+		require.ErrorContains(t, err, says)
 	}
 	assert.NotContains(t, err.Error(), "secret")
 }

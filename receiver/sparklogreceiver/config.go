@@ -12,10 +12,11 @@ import (
 	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/stanza/fileconsumer/attrs"
 	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/stanza/operator"
 	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/stanza/operator/helper"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 )
 
 // The bounds of the limits. Each is far from what real logs need.

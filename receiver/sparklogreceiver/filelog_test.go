@@ -112,7 +112,7 @@ func TestAPanicInTheDecoderLetsTheFilesLinesPass(t *testing.T) {
 	assert.Equal(t, len(text), decoder.Feed([]byte(text), 0, 100))
 	decoder.Flush()
 	require.Len(t, causes, 1)
-	assert.ErrorContains(t, causes[0], "a bug")
+	require.ErrorContains(t, causes[0], "a bug")
 	require.Len(t, got, 5)
 	for i, message := range numbered(0, 5) {
 		assert.True(t, strings.HasSuffix(got[i], message), got[i])

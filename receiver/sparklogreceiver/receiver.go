@@ -16,11 +16,12 @@ import (
 	"go.opentelemetry.io/collector/receiver"
 	"go.uber.org/zap"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/otelcol-hudi/otelcol-hudi/internal/follow"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
-	"golang.org/x/text/encoding"
 )
 
 type logReceiver struct {

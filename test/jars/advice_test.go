@@ -29,7 +29,8 @@ func TestEachSettingThatTheAdviceNamesIsInAJar(t *testing.T) {
 	all := constants.String()
 	for _, failure := range advice.Failures() {
 		for _, name := range setting.FindAllStringSubmatch(failure.Meaning+" "+failure.Change, -1) {
-			assert.True(t, strings.Contains(all, name[1]+"\n"), "%s names %s", failure.Kind, name[1])
+			found := strings.Contains(all, name[1]+"\n") // A failed assert.Contains would print every constant.
+			assert.True(t, found, "%s names %s", failure.Kind, name[1])
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,7 +119,7 @@ func (c *class) infoMessages() (messages []string) {
 		case op == opCall && name == "append":
 			message.WriteString("{}")
 			code = code[2:]
-		case (op == opCall || op == opCallInterface) && strings.Contains(" trace debug info warn error ", " "+name+" "):
+		case (op == opCall || op == opCallInterface) && slices.Contains([]string{"trace", "debug", "info", "warn", "error"}, name):
 			if name == "info" {
 				messages = append(messages, strings.NewReplacer("\x00{}", "", "\x00", "").Replace(message.String()))
 			}

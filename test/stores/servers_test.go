@@ -115,15 +115,20 @@ func startHDFS(t *testing.T) server {
 		if err := client.MkdirAll(path.Dir("/"+key), 0o755); err != nil {
 			return err
 		}
-		file, err := client.Create("/" + key)
+		if len(content) == 0 {
+			return client.CreateEmptyFile("/" + key)
+		}
+		// The data node sets a whole block aside for each file that is being written.
+		file, err := client.CreateFile("/"+key, 1, 1<<20, 0o644)
 		if err != nil {
 			return err
 		}
-		_, err = file.Write(content)
-		for closing := hdfs.ErrReplicating; err == nil && closing != nil; {
-			if closing = file.Close(); !errors.Is(closing, hdfs.ErrReplicating) {
-				return closing
-			}
+		if _, err = file.Write(content); err != nil {
+			return err
+		}
+		// The name node has the file's length by now, though the data node has yet to report the block.
+		if err = file.Close(); errors.Is(err, hdfs.ErrReplicating) {
+			return nil
 		}
 		return err
 	}

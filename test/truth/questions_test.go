@@ -48,7 +48,7 @@ func TestEachQuestionGetsItsAnswer(t *testing.T) {
 			t.Parallel()
 			var want answer
 			require.NoError(t, json.Unmarshal([]byte(recording.Text(t, "questions", name, "expect.json")), &want))
-			args := append(want.Flags, recording.Path(t, "questions", name, "log"))
+			args := append(slices.Clone(want.Flags), recording.Path(t, "questions", name, "log"))
 			screen, exit := run(t, append([]string{"--check"}, args...)...)
 			encoded, _ := run(t, append([]string{"--json"}, args...)...)
 			if want.Check != nil {

@@ -121,7 +121,7 @@ func TestNoOutputHoldsAPlantedSecret(t *testing.T) {
 		for _, flags := range [][]string{{"--all"}, {"--json"}, {"--html"}, {"--instant", "20261225091225994"}} {
 			got := explainPaths(t, append(flags, "--mask", `pin (\w+)`, path)...)
 			require.Contains(t, got.stdout, "20261225091225994")
-			require.False(t, strings.Contains(got.stdout+got.stderr, form.Secrets[0]), "%s with %s", form.Text, flags)
+			require.NotContains(t, got.stdout+got.stderr, form.Secrets[0], "%s with %s", form.Text, flags)
 		}
 	}
 }

@@ -8,10 +8,11 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
 
+	"go.opentelemetry.io/collector/connector"
+
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
-	"go.opentelemetry.io/collector/connector"
 )
 
 // sink stands where a logs pipeline has its exporters.
