@@ -51,10 +51,11 @@ func newMetrics(s *stage, next consumer.Metrics) *metrics {
 }
 
 func (m *metrics) resume(now time.Time) {
-	if m.writer.Get(writerInstance) == nil {
+	firstStart := m.writer.Get(writerInstance) == nil
+	if firstStart {
 		*m.writer.Edit(writerInstance) = uuid.NewString()
 	}
-	m.meter.Resume(now)
+	m.meter.Resume(firstStart, now)
 }
 
 func (m *metrics) apply(in message, _ bool, now time.Time) {

@@ -92,7 +92,12 @@ func (s *stage) Start(ctx context.Context, host component.Host) error {
 	s.running = true
 	if s.period > 0 {
 		ctx, s.stopTimer = context.WithCancel(context.WithoutCancel(ctx))
-		s.timer.Go(func() { s.runTimer(ctx) })
+		s.timer.Go(func() {
+			if s.signal == pipeline.SignalMetrics {
+				s.tick(ctx) // Without the saved series at the first scrape, alerts would clear and fire again.
+			}
+			s.runTimer(ctx)
+		})
 	}
 	return nil
 }
@@ -105,10 +110,14 @@ func (s *stage) runTimer(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			if err := s.output.tick(ctx, false); err != nil && ctx.Err() == nil {
-				s.telemetry.sampled.Warn("Could not send or save; will try again", zap.Error(err))
-			}
+			s.tick(ctx)
 		}
+	}
+}
+
+func (s *stage) tick(ctx context.Context) {
+	if err := s.output.tick(ctx, false); err != nil && ctx.Err() == nil {
+		s.telemetry.sampled.Warn("Could not send or save; will try again", zap.Error(err))
 	}
 }
 

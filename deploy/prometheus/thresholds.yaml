@@ -1,4 +1,4 @@
-# The alerts' thresholds. To give some tables their own, put a line above the default. The first
+# The alerts' links and thresholds. To give some tables their own, put a line above the default. The first
 # line that matches a table wins:
 #
 #     expr: |
@@ -8,7 +8,24 @@
 groups:
   - name: hudi-thresholds
     rules:
-      # HudiInstantStuck. Keep it below the processor's instant_timeout, which closes the instant.
+      # Where the alerts' links lead: a trace id follows the first, and docs/alerts.md the second.
+      - record: hudi:links
+        expr: vector(1)
+        labels:
+          traces: http://127.0.0.1:16686/trace/
+          manual: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/
+
+      # HudiInstantPending.
+      - record: hudi:threshold:pending_seconds
+        expr: |
+          6 * 3600 * hudi:table
+
+      # HudiOnlyEmptyCommits.
+      - record: hudi:threshold:empty_seconds
+        expr: |
+          6 * 3600 * hudi:table
+
+      # HudiInstantStuck. A write that is silent for the processor's instant_timeout fires sooner.
       - record: hudi:threshold:open_seconds
         expr: |
           3600 * hudi:table

@@ -75,7 +75,7 @@ func TestEveryAlertHasARunbookAndFiresAndStaysQuietInATest(t *testing.T) {
 			}
 			assert.True(t, fires[rule.Alert], "no test in which %s fires", rule.Alert)
 			assert.True(t, quiet[rule.Alert], "no test in which %s stays quiet", rule.Alert)
-			assert.Equal(t, "docs/alerts.md#"+strings.ToLower(rule.Alert), rule.Annotations.Runbook)
+			assert.Equal(t, `{{ range query "hudi:links" }}{{ .Labels.manual }}{{ end }}docs/alerts.md#`+strings.ToLower(rule.Alert), rule.Annotations.Runbook)
 			assert.Contains(t, runbook, "\n### "+rule.Alert+"\n")
 		}
 	}

@@ -1,6 +1,6 @@
 rule_files: [../alerts.yaml, ../thresholds.yaml]
 tests:
-  - name: the first loss fires, and retries and replays do not
+  - name: the first loss fires, and retries, replays and trimmed detail do not
     interval: 1m
     input_series:
       - {series: 'otelcol_receiver_spark_log_records_refused{job="otelcol-hudi", instance="n1", permanent="true"}', values: _x10 7x30}
@@ -8,6 +8,7 @@ tests:
       - {series: 'otelcol_connector_hudi_summaries{job="otelcol-hudi", instance="n1", result="applied"}', values: 0+100x40}
       - {series: 'otelcol_connector_hudi_summaries{job="otelcol-hudi", instance="n1", result="replayed"}', values: 0+100x40}
       - {series: 'otelcol_processor_hudi_limit_reached_total{job="otelcol-hudi", instance="n2", limit="sources"}', values: 0x34 1x5}
+      - {series: 'otelcol_processor_hudi_limit_reached_total{job="otelcol-hudi", instance="n2", limit="open_files"}', values: 0+9x40}
     alert_rule_test:
       - {eval_time: 9m, alertname: HudiCollectorLosingData, exp_alerts: []}
       - eval_time: 11m
@@ -16,14 +17,14 @@ tests:
           - exp_labels: {severity: warning, job: otelcol-hudi, instance: n1, counter: otelcol_receiver_spark_log_records_refused}
             exp_annotations:
               summary: The collector at n1 gave up data, as otelcol_receiver_spark_log_records_refused shows.
-              runbook: docs/alerts.md#hudicollectorlosingdata
+              runbook: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicollectorlosingdata
       - eval_time: 36m
         alertname: HudiCollectorLosingData
         exp_alerts:
-          - exp_labels: {severity: warning, job: otelcol-hudi, instance: n2, counter: otelcol_processor_hudi_limit_reached}
+          - exp_labels: {severity: warning, job: otelcol-hudi, instance: n2, counter: otelcol_processor_hudi_limit_reached, limit: sources}
             exp_annotations:
-              summary: The collector at n2 gave up data, as otelcol_processor_hudi_limit_reached shows.
-              runbook: docs/alerts.md#hudicollectorlosingdata
+              summary: The collector at n2 gave up data, as otelcol_processor_hudi_limit_reached shows. It reached the limit sources.
+              runbook: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicollectorlosingdata
 
   - name: an unknown layout fires, and a job's own prints do not
     interval: 1m
@@ -42,7 +43,7 @@ tests:
           - exp_labels: {severity: warning, instance: n1}
             exp_annotations:
               summary: The collector at n1 does not know the layout of 90% of its lines.
-              runbook: docs/alerts.md#hudicollectornotrecognisinglines
+              runbook: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicollectornotrecognisinglines
 
   - name: a queue that stays nearly full fires, and another collector's does not
     interval: 1m
@@ -59,7 +60,7 @@ tests:
           - exp_labels: {severity: warning, job: otelcol-hudi, instance: n1, exporter: otlp_http}
             exp_annotations:
               summary: The queue of otlp_http at n1 is 90% full. When it is full, reading stops.
-              runbook: docs/alerts.md#hudicollectorqueuefilling
+              runbook: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicollectorqueuefilling
 
   - name: a collector that stays down fires, and a restart does not
     interval: 1m
@@ -73,4 +74,4 @@ tests:
           - exp_labels: {severity: critical, job: otelcol-hudi, instance: n1}
             exp_annotations:
               summary: The collector at n1 does not answer, so failed writes there go unseen.
-              runbook: docs/alerts.md#hudicollectordown
+              runbook: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicollectordown

@@ -12,7 +12,7 @@ tests:
         alertname: HudiInstantStuck
         exp_alerts:
           - exp_labels: {severity: critical, hudi_table_path: /a, hudi_instant_action: commit}
-            exp_annotations: {summary: A commit on /a has been open for 1h 5m 0s., runbook: "docs/alerts.md#hudiinstantstuck"}
+            exp_annotations: {summary: A commit on /a has shown no end for 1h 5m 0s., description: "", runbook: "https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudiinstantstuck"}
       - {eval_time: 72m, alertname: HudiInstantStuck, exp_alerts: []}
 
   - name: a table stops committing, although it is cleaned and its collector is gone
@@ -33,7 +33,7 @@ tests:
         alertname: HudiTableNotCommitting
         exp_alerts:
           - exp_labels: {severity: critical, hudi_table_path: /a, hudi_table_metadata: "false", team: fares}
-            exp_annotations: {summary: Nothing has been committed to /a for 1d 3h 0m 0s., runbook: "docs/alerts.md#huditablenotcommitting"}
+            exp_annotations: {summary: Nothing has been committed to /a for 1d 3h 0m 0s., runbook: "https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#huditablenotcommitting"}
 
   - name: the table and its metadata table each have their own backlog and threshold
     interval: 1m
@@ -53,7 +53,7 @@ tests:
         alertname: HudiCompactionBehind
         exp_alerts:
           - exp_labels: &behind {severity: warning, hudi_table_path: /a, hudi_table_metadata: "false"}
-            exp_annotations: &backlog {summary: /a has 45 deltacommits that are not compacted., runbook: "docs/alerts.md#hudicompactionbehind"}
+            exp_annotations: &backlog {summary: /a has 45 deltacommits that are not compacted., runbook: "https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicompactionbehind"}
       - {eval_time: 45m, alertname: HudiMetadataCompactionBehind, exp_alerts: []}
       - eval_time: 70m
         alertname: HudiMetadataCompactionBehind
@@ -61,7 +61,7 @@ tests:
           - exp_labels: {severity: warning, hudi_table_path: /a, hudi_table_metadata: "true"}
             exp_annotations:
               summary: The metadata table of /a has 70 deltacommits that are not compacted.
-              runbook: docs/alerts.md#hudimetadatacompactionbehind
+              runbook: https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudimetadatacompactionbehind
 
   - name: a read reveals a backlog older than the collector, until the next compaction
     interval: 1m
@@ -90,5 +90,5 @@ tests:
         alertname: HudiCommitSlow
         exp_alerts:
           - exp_labels: {severity: warning, hudi_table_path: /a, hudi_table_metadata: "false", hudi_instant_action: commit, hudi_instant_outcome: completed}
-            exp_annotations: {summary: A commit on /a took 5.0 times as long as usual., runbook: "docs/alerts.md#hudicommitslow"}
+            exp_annotations: {summary: A commit on /a took 5.0 times as long as usual., runbook: "https://github.com/otelcol-hudi/otelcol-hudi/blob/main/docs/alerts.md#hudicommitslow"}
       - {eval_time: 55m, alertname: HudiCommitSlow, exp_alerts: []}

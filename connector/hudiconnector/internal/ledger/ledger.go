@@ -52,6 +52,8 @@ func claimsOf[T any](ends []end[T]) []reconcile.Claim {
 type Open[T any] struct {
 	Attempt[T]
 	Waiting bool `json:"waiting,omitempty"`
+	// Old is set while its last line is from before the first start.
+	Old bool `json:"old,omitempty"`
 	// Last is the log time of its last line.
 	Last summary.Millis `json:"last"`
 	// Since is its start on this host's clock, so that neither an old log nor a wrong time zone
@@ -74,6 +76,8 @@ type News[T any] struct {
 	Unexplained, Explanation *Attempt[T]
 	// Repeated is set instead of Failure when the end tells of a failure that was known.
 	Repeated bool
+	// Undecided is set while no claim gives the instant a verdict.
+	Undecided bool
 }
 
 // Ledger holds attempts by instant time.
@@ -104,8 +108,8 @@ func New[T any](store *statestore.Store, settings Settings) *Ledger[T] {
 func (l *Ledger[T]) Len() (open, unfinished int) { return l.open.Len(), l.unfinished.Len() }
 
 // Open takes a summary of an open instant.
-func (l *Ledger[T]) Open(s *summary.Summary, detail T, now time.Time) {
-	open := Open[T]{Attempt: attemptOf(s, detail), Waiting: s.Instant.Waiting, Last: s.Instant.End, Since: now, Heard: now}
+func (l *Ledger[T]) Open(s *summary.Summary, detail T, isOld bool, now time.Time) {
+	open := Open[T]{Attempt: attemptOf(s, detail), Old: isOld, Waiting: s.Instant.Waiting, Last: s.Instant.End, Since: now, Heard: now}
 	if slices.ContainsFunc(l.ends(open.Name), func(e end[T]) bool { return e.Closes(open.Name, open.Last) }) {
 		return
 	}
@@ -159,6 +163,7 @@ func newsOf[T any](before []end[T], e end[T]) (news News[T]) {
 	was, is := reconcile.Judge(claimsOf(before)), reconcile.Judge(claimsOf(all))
 	news.Failure, news.Conflict = is.Failures > was.Failures, is.Conflict && !was.Conflict
 	news.Repeated = e.Outcome == summary.Failed && !news.Failure && is.Failures > 0
+	news.Undecided = is.Outcome == summary.Unknown
 	news.Completion, news.Rollback = e.Outcome == summary.Completed, e.Kind == summary.KindRolledBack
 	if is.Disputed != was.Disputed {
 		news.Disputed = is.Disputed

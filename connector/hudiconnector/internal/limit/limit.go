@@ -11,6 +11,7 @@ const (
 	FailedInstants Name = "failed_instants"
 	Attempts       Name = "attempts"
 	Partitions     Name = "partitions"
+	OldLogs        Name = "old_logs"
 	Series         Name = "series"
 )
 

@@ -39,6 +39,11 @@ var (
 	applicationEnds = counter("hudi.application.deaths", "{application}", "Drivers and Flink jobs that died, for each table that they wrote to.")
 	blindLogs       = counter("hudi.log.blind", "{report}", "Reports that a log may hold commits which are not seen.")
 
+	lastProblem = gauge("hudi.problem.last.time", "s", "Unix time of the table's last problem of a kind, or zero once it is settled.")
+	lastData    = gauge("hudi.write.last_data.time", "s", "Unix time of the last commit that is known to hold data.")
+	lastEmpty   = gauge("hudi.write.last_empty.time", "s", "Unix time of the last commit that is known to be empty.")
+	lastSync    = gauge("hudi.sync.last_completed.time", "s", "Unix time of the last catalog sync without an error.")
+
 	afterFailures    = counter("hudi.after_commit.failures", "{failure}", "Failures of the work that follows a commit.")
 	lastAfterFailure = gauge("hudi.after_commit.last_failure.time", "s", "Unix time of the last failure after a commit.")
 	serviceSkips     = counter("hudi.service.skips", "{run}", "Runs of a table service that did nothing.")

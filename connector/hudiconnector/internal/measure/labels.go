@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -18,6 +19,10 @@ import (
 // The labels that no span has.
 const (
 	labelPhase          = "hudi.phase"
+	labelProblem        = "hudi.problem"
+	labelApplication    = "hudi.application"
+	labelTrace          = "hudi.trace_id"
+	labelHistory        = "hudi.history"
 	labelStep           = "hudi.step"
 	labelReason         = "hudi.reason"
 	labelReport         = "hudi.report"
@@ -80,4 +85,19 @@ func (t *Teams) owner(s *summary.Summary, resource pcommon.Resource) series.Owne
 		}
 	}
 	return series.Owner{Key: series.Key("", labels), Labels: append(labels, label(attribute.TableName, s.TableName))}
+}
+
+// applicationOf names the application as a person would look for it: "trips-ingest (application_1_0001)".
+func applicationOf(resource pcommon.Resource) string {
+	text := func(key string) string {
+		if value, found := resource.Attributes().Get(key); found {
+			return value.AsString()
+		}
+		return ""
+	}
+	name, id := cmp.Or(text(attribute.ApplicationName), text(attribute.ServiceName)), text(attribute.ApplicationID)
+	if name == "" || id == "" || name == id {
+		return cmp.Or(name, id)
+	}
+	return name + " (" + id + ")"
 }

@@ -39,12 +39,14 @@ type Meter struct {
 	joiner   *join.Joiner[lacking]
 	ledger   *ledger.Ledger[series.Owner]
 	backlogs *statestore.Table[reconcile.Backlog]
+	history  history
 }
 
 // New adds a meter to a store that is not yet open.
 func New(store *statestore.Store, settings Settings) *Meter {
 	return &Meter{
 		settings: settings,
+		history:  newHistory(store, settings.Series.Reached),
 		registry: series.NewRegistry(store, settings.Series),
 		joiner:   join.New[lacking](store, settings.Join),
 		ledger:   ledger.New[series.Owner](store, settings.Ledger),
@@ -54,8 +56,11 @@ func New(store *statestore.Store, settings Settings) *Meter {
 }
 
 // Resume takes up the stored state, once the store is open.
-func (m *Meter) Resume(now time.Time) {
-	m.registry.Resume()
+func (m *Meter) Resume(firstStart bool, now time.Time) {
+	if firstStart {
+		m.history.begin(now)
+	}
+	m.registry.Resume(now)
 	m.joiner.Resume(now)
 }
 
@@ -76,7 +81,12 @@ type reading struct {
 	series.Recorder
 	owner series.Owner
 	// span is the summary's own.
-	span series.Exemplar
+	span        series.Exemplar
+	trace       [16]byte
+	application string
+	// history is set for what happened before the first start.
+	history bool
+	now     time.Time
 }
 
 // Apply measures a summary that is no replay.
@@ -98,7 +108,8 @@ func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application
 			break
 		}
 		r.declare()
-		m.ledger.Open(s, r.owner, now)
+		r.reportOpen()
+		m.ledger.Open(s, r.owner, r.history, now)
 		m.joiner.AddAttempt(s, application, lacking{}, now)
 	case summary.KindEnded:
 		r.declare()
@@ -128,9 +139,12 @@ func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application
 
 // read finds the series of a summary. A failure or a status may name an instant but not its table.
 func (m *Meter) read(s *summary.Summary, resource pcommon.Resource, now time.Time) reading {
-	r := reading{Summary: s, owner: m.registry.Shared(m.settings.Teams.owner(s, resource))}
+	r := reading{
+		Summary: s, owner: m.registry.Shared(m.settings.Teams.owner(s, resource)),
+		trace: s.TraceID(), application: applicationOf(resource), history: m.history.holds(s, now), now: now,
+	}
 	if s.Kind != summary.KindOpen && s.Kind != summary.KindStatus && s.Kind != summary.KindLayout {
-		r.span = series.Exemplar{Trace: s.TraceID(), Span: s.ID()}
+		r.span = series.Exemplar{Trace: r.trace, Span: s.ID()}
 	}
 	if s.Ref.Table == "" && (s.Kind == summary.KindFailure || s.Kind == summary.KindStatus) {
 		if known, found := m.ledger.Find(s); found {
@@ -139,7 +153,7 @@ func (m *Meter) read(s *summary.Summary, resource pcommon.Resource, now time.Tim
 		}
 	}
 	if other := m.ledger.Other(s); other != nil && other.Ref.Table != s.Ref.Table {
-		r.owner = other.Detail
+		r.owner, r.trace = other.Detail, other.Ref.TraceID(other.Source)
 	}
 	r.Recorder = m.registry.For(r.owner, now)
 	return r
@@ -148,13 +162,22 @@ func (m *Meter) read(s *summary.Summary, resource pcommon.Resource, now time.Tim
 func (m *Meter) failure(r reading) {
 	switch {
 	case r.Failure.AfterCommit:
-		r.failedAfterCommit(stepOther, r.Time)
+		r.failedAfterCommit(stepOther, r.Time, &r.Failure.Cause)
+		if r.Failure.Step == summary.StepSync {
+			r.report(syncProblem, failureTime(r.Time), "", &r.Failure.Cause)
+		}
 	case r.Failure.MayHaveLanded:
 		r.unknown(summary.CommitInterrupted)
-	case r.Ref.Time != "":
-		r.count(m.ledger.End(r.Summary, r.owner), r.Time)
+		r.report(unfinishedProblem, failureTime(r.Time), string(summary.CommitInterrupted), &r.Failure.Cause)
 	default:
-		r.count(news{Failure: true, Conflict: r.Failure.Conflict}, r.Time)
+		news := news{Failure: true, Conflict: r.Failure.Conflict}
+		if r.Ref.Time != "" {
+			news = m.ledger.End(r.Summary, r.owner)
+		}
+		r.count(news, r.Time)
+		if news.Failure {
+			r.reportFailure(failureTime(r.Time), &r.Failure.Cause)
+		}
 	}
 }
 
@@ -168,7 +191,7 @@ func (m *Meter) applicationEnded(r reading, resource pcommon.Resource, now time.
 		of := *r.Summary
 		of.Ref.Table, of.TableName = table, path.Base(table)
 		each := m.read(&of, resource, now)
-		each.span = r.span
+		each.span, each.trace = r.span, r.trace
 		each.died(end)
 	}
 }
@@ -209,7 +232,7 @@ func (m *Meter) Collect(out pmetric.MetricSlice, now time.Time) {
 	for _, open := range m.ledger.StillOpen(now) {
 		recorder := m.registry.For(open.Detail, now)
 		recorder.Add(openInstants, 1, series.Exemplar{}, action(open.Ref), flag(attribute.InstantWaiting, open.Waiting))
-		if !open.Waiting {
+		if !open.Waiting && !open.Old {
 			recorder.Raise(openAge, now.Sub(open.Since).Seconds(), action(open.Ref))
 		}
 	}

@@ -48,7 +48,8 @@ func (r reading) ended(news news) {
 	}
 	r.lockWaits(in.Steps)
 	r.count(news, in.End)
-	if in.Outcome == summary.Unknown && !in.Waiting && !in.Closure.IsByDesign() {
+	r.reportEnd(news)
+	if lacksVerdict(in) {
 		r.unknown(in.Closure)
 	}
 	if in.Outcome != summary.Completed {
@@ -121,6 +122,10 @@ func (r reading) rolledBack(news news) {
 		r.Add(rollbacks, 1, r.span, label(attribute.InstantOutcome, r.Outcome()))
 	}
 	r.count(news, r.Rollback.End)
+	r.settle()
+	if news.Failure {
+		r.reportFailure(r.rolledBackTime(), nil)
+	}
 }
 
 func (r reading) afterCommit() {
@@ -128,17 +133,24 @@ func (r reading) afterCommit() {
 	r.lockWaits(r.After.Steps)
 	named := false
 	for i := range r.After.Steps {
-		if step := &r.After.Steps[i]; step.Cause != nil {
-			r.failedAfterCommit(step.Name, step.End)
+		step := &r.After.Steps[i]
+		if step.Cause != nil {
+			r.failedAfterCommit(step.Name, step.End, step.Cause)
 			named = true
+		}
+		if step.Name == summary.StepSync && step.Cause != nil {
+			r.report(syncProblem, failureTime(step.End), "", step.Cause)
+		} else if step.Name == summary.StepSync {
+			r.Raise(lastSync, unixSeconds(step.End))
 		}
 	}
 	if !named && r.After.Cause != nil {
-		r.failedAfterCommit(stepOther, r.After.End)
+		r.failedAfterCommit(stepOther, r.After.End, r.After.Cause)
 	}
 }
 
-func (r reading) failedAfterCommit(step string, at summary.Millis) {
+func (r reading) failedAfterCommit(step string, at summary.Millis, cause *summary.Cause) {
+	r.report(afterCommitProblem, 0, "", cause)
 	r.Add(afterFailures, 1, r.span, label(labelStep, step))
 	r.Raise(lastAfterFailure, unixSeconds(at))
 }
@@ -148,10 +160,12 @@ func (r reading) unknown(why summary.Closure) {
 }
 
 func (r reading) died(end *summary.ApplicationEnd) {
+	r.reportDeath(end)
 	r.Add(applicationEnds, 1, r.span, label(attribute.EndReason, end.Reason), flag(attribute.AfterCommit, end.AfterCommit))
 }
 
 func (r reading) blind() {
+	r.reportBlind()
 	if !r.Blind.Over {
 		r.Add(blindLogs, 1, series.Exemplar{}, label(labelReason, r.Blind.Reason))
 	}

@@ -9,9 +9,10 @@ import (
 	"go.opentelemetry.io/collector/pdata/pmetric"
 )
 
-// Collect writes every series of the instruments. An expired series is written a last time,
+// Collect writes every series of the instruments. An expired or ended series is written a last time,
 // marked as having no value, so that a backend ends it at once.
 func (r *Registry) Collect(out pmetric.MetricSlice, instruments []*Instrument, now time.Time) {
+	r.collected = now
 	points := map[string][]point{}
 	groups := maps.Collect(r.groups.All())
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
@@ -19,7 +20,10 @@ func (r *Registry) Collect(out pmetric.MetricSlice, instruments []*Instrument, n
 		expired := now.Sub(g.Heard) >= r.settings.Expiration
 		for _, name := range slices.Sorted(maps.Keys(g.Series)) {
 			s := g.Series[name]
-			points[s.Metric] = append(points[s.Metric], point{series: s, owner: g.Labels, expired: expired, now: now})
+			points[s.Metric] = append(points[s.Metric], point{series: s, owner: g.Labels, expired: expired || s.Ended, now: now})
+			if s.Ended {
+				r.drop(key, name)
+			}
 		}
 		if expired {
 			r.groups.Delete(key)

@@ -59,6 +59,8 @@ type series struct {
 	Value   float64  `json:"value"`
 	Buckets []uint64 `json:"buckets,omitempty"`
 	Samples []sample `json:"samples,omitempty"`
+	// Ended is set until the series has been written a last time.
+	Ended bool `json:"ended,omitempty"`
 }
 
 // add keeps the value finite, which the stored form needs.

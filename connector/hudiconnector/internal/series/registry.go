@@ -37,6 +37,8 @@ type Registry struct {
 	groups   *statestore.Table[group]
 	// count leaves out the overflow series.
 	count int
+	// collected is when the series were last written out.
+	collected time.Time
 	// changing is room for the series that an update works on.
 	changing series
 }
@@ -48,7 +50,8 @@ func NewRegistry(store *statestore.Store, settings Settings) *Registry {
 }
 
 // Resume counts the series that were stored, once the store is open.
-func (r *Registry) Resume() {
+func (r *Registry) Resume(now time.Time) {
+	r.collected = now
 	for key, g := range r.groups.All() {
 		if key != overflowKey {
 			r.count += len(g.Series)
