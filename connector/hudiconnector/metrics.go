@@ -14,6 +14,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/metadata"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/series"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/split"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 )
 
@@ -79,7 +80,10 @@ func (m *metrics) tick(ctx context.Context, last bool) error {
 	if batch.MetricCount() == 0 {
 		return err
 	}
-	return errors.Join(err, m.next.ConsumeMetrics(ctx, batch))
+	for _, part := range split.Metrics(batch) {
+		err = errors.Join(err, m.next.ConsumeMetrics(ctx, part))
+	}
+	return err
 }
 
 func (m *metrics) collect(out pmetric.ResourceMetrics, now time.Time) {

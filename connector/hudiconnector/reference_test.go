@@ -144,8 +144,10 @@ func unrecorded() []sent {
 		}
 	})
 	pending := opened(trips).at(landed.Ref.Time).with(func(s *sent) { s.Witness, s.Time = summary.FromTable, landed.Instant.End+60_000 })
+	synced := aboutWrite(summary.KindAfterCommit, trips)
+	synced.After = &summary.Step{Name: summary.StepAfterCommit, Steps: []summary.Step{{Name: summary.StepSync, End: begin}}}
 	return []sent{
-		failure, interrupted, named, blind, landed, pending,
+		synced, failure, interrupted, named, blind, landed, pending,
 		ended(trips, summary.Unknown).with(func(s *sent) { s.Instant.StepsDropped, s.Instant.Waiting = 1, true }),
 	}
 }

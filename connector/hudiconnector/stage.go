@@ -48,8 +48,9 @@ type stage struct {
 	inbox     *inbox
 	telemetry *telemetry
 
-	// mu is held while sending, so that no save can record as sent what another call still sends.
-	mu      sync.Mutex
+	// lock is held while sending, so that no save can record as sent what another call still sends.
+	// It is a channel so that a caller can give up while the backend is down.
+	lock    chan struct{}
 	output  output
 	store   statestore.Store
 	seen    *statestore.Set
@@ -67,6 +68,7 @@ func newStage(settings connector.Settings, config *Config, signal pipeline.Signa
 		return nil, err
 	}
 	s := &stage{id: settings.ID, config: config, signal: signal, period: period, inbox: in, telemetry: own, stopTimer: func() {}}
+	s.lock = make(chan struct{}, 1)
 	s.seen = statestore.NewSet(&s.store, "seen", config.MaxInstants*idsPerInstant)
 	return s, nil
 }
@@ -161,8 +163,12 @@ func (s *stage) admit(m *summary.Summary) (news, overrules bool) {
 // run does some work, sends the result and saves the state. While an earlier result is refused,
 // it takes no more work.
 func (s *stage) run(ctx context.Context, work func(now time.Time)) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	select {
+	case s.lock <- struct{}{}:
+		defer func() { <-s.lock }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	if err := s.output.send(ctx); err != nil {
 		return err
 	}
@@ -181,5 +187,11 @@ func (s *stage) Shutdown(ctx context.Context) error {
 	s.stopTimer()
 	s.timer.Wait()
 	defer s.telemetry.builder.Shutdown()
-	return errors.Join(s.output.tick(ctx, true), s.store.Close(ctx))
+	sending, cancel := s.store.WhileStopping(ctx)
+	defer cancel()
+	err := s.output.tick(sending, true)
+	if s.store.Persistent() && errors.Is(err, context.DeadlineExceeded) {
+		err = nil // What was not sent is not saved as sent, so the next start makes it again.
+	}
+	return errors.Join(err, s.store.Close(ctx))
 }

@@ -2,6 +2,7 @@ package hudiconnector
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"go.opentelemetry.io/collector/consumer"
@@ -15,6 +16,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/split"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -28,6 +30,8 @@ type traces struct {
 	joiner *join.Joiner[spans.Place]
 	ledger *ledger.Ledger[spans.Known]
 	unsent *spans.Batch
+	// parts are drawn and wait to be accepted.
+	parts []ptrace.Traces
 }
 
 func newTraces(s *stage, next consumer.Traces) *traces {
@@ -157,19 +161,21 @@ func (t *traces) send(ctx context.Context) error {
 	for _, match := range t.joiner.Drain() {
 		t.drawMatch(&match)
 	}
-	batch := t.unsent.Traces()
-	if batch.ResourceSpans().Len() == 0 {
-		return nil
+	if batch := t.unsent.Traces(); batch.ResourceSpans().Len() > 0 {
+		t.parts, t.unsent = append(t.parts, split.Traces(batch)...), spans.NewBatch()
 	}
-	if t.next.Capabilities().MutatesData {
-		batch = ptrace.NewTraces()
-		t.unsent.Traces().CopyTo(batch)
+	for len(t.parts) > 0 {
+		part := t.parts[0]
+		if t.next.Capabilities().MutatesData {
+			part = ptrace.NewTraces()
+			t.parts[0].CopyTo(part)
+		}
+		if err := t.next.ConsumeTraces(ctx, part); consumererror.IsPermanent(err) {
+			t.stage.telemetry.sampled.Error("Dropping spans that were refused for good", zap.Error(err))
+		} else if err != nil {
+			return err
+		}
+		t.parts = slices.Delete(t.parts, 0, 1)
 	}
-	if err := t.next.ConsumeTraces(ctx, batch); consumererror.IsPermanent(err) {
-		t.stage.telemetry.sampled.Error("Dropping spans that were refused for good", zap.Error(err))
-	} else if err != nil {
-		return err
-	}
-	t.unsent = spans.NewBatch()
 	return nil
 }

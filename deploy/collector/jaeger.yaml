@@ -23,6 +23,10 @@ processors:
     limit_mib: 400
   hudi:
     storage: file_storage
+    # The queue loses batches on a full disk, so reading waits before that.
+    min_free_disk:
+      path: ${env:HUDI_STATE:-/var/lib/otelcol-hudi}
+      mib: 64
 
 connectors:
   hudi:
@@ -37,6 +41,7 @@ exporters:
     sending_queue:
       storage: file_storage
       block_on_overflow: true
+      queue_size: 100000 # Metrics wait too once it is full.
     retry_on_failure:
       max_elapsed_time: 0s
 

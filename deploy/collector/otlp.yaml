@@ -23,6 +23,10 @@ processors:
     limit_mib: 400
   hudi:
     storage: file_storage
+    # The queue loses batches on a full disk, so reading waits before that.
+    min_free_disk:
+      path: ${env:HUDI_STATE:-/var/lib/otelcol-hudi}
+      mib: 64
 
 connectors:
   hudi:

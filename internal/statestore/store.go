@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/component/componentstatus"
@@ -198,4 +199,16 @@ func (s *Store) Close(ctx context.Context) error {
 		return nil
 	}
 	return s.client.Close(ctx)
+}
+
+// lastSend is how long a component that stops waits for a blocked pipeline.
+const lastSend = time.Second
+
+// WhileStopping gives the context for a component's last send. It ends soon if the store will keep
+// what was not sent, so that a backend that is down holds up neither a stop nor a reload.
+func (s *Store) WhileStopping(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.Persistent() {
+		return context.WithTimeout(ctx, lastSend)
+	}
+	return context.WithCancel(ctx)
 }

@@ -33,7 +33,8 @@ type Config struct {
 	// MaxSources is the most logs that are followed at once.
 	MaxSources int `mapstructure:"max_sources"`
 	// MaxOpenInstants is the most instants that are open at once, over all sources.
-	MaxOpenInstants int `mapstructure:"max_open_instants"`
+	MaxOpenInstants int            `mapstructure:"max_open_instants"`
+	MinFreeDisk     FreeDiskConfig `mapstructure:"min_free_disk"`
 
 	// Timezone is the IANA zone of raw lines whose times name none.
 	Timezone string `mapstructure:"timezone"`

@@ -19,6 +19,7 @@ const (
 	limitSources       = "sources"
 	limitOpenInstants  = "open_instants"
 	limitUnsentRecords = "unsent_records"
+	limitFreeDisk      = "min_free_disk"
 	limitRecordSize    = "record_size"
 	limitLayoutReport  = "layout_report"
 )

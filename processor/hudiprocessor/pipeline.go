@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/split"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -24,7 +25,9 @@ const (
 // pipeline is the next consumer, and what is known of how it fares.
 type pipeline struct {
 	next consumer.Logs
-	seed maphash.Seed
+	// ready fails while nothing should be sent.
+	ready func(context.Context) error
+	seed  maphash.Seed
 
 	mu      sync.Mutex
 	sending int
@@ -40,8 +43,8 @@ type refusal struct {
 	at          time.Time
 }
 
-func newPipeline(next consumer.Logs) *pipeline {
-	return &pipeline{next: next, seed: maphash.MakeSeed()}
+func newPipeline(next consumer.Logs, ready func(context.Context) error) *pipeline {
+	return &pipeline{next: next, ready: ready, seed: maphash.MakeSeed()}
 }
 
 func (p *pipeline) send(ctx context.Context, logs plog.Logs) error {
@@ -51,7 +54,7 @@ func (p *pipeline) send(ctx context.Context, logs plog.Logs) error {
 	}
 	p.mu.Unlock()
 
-	err := p.next.ConsumeLogs(ctx, logs)
+	err := p.sendParts(ctx, logs)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -61,6 +64,21 @@ func (p *pipeline) send(ctx context.Context, logs plog.Logs) error {
 		p.refusingUntil = p.movedAt.Add(retryPatience)
 	}
 	return err
+}
+
+// sendParts stops at a refusal that asks for a retry, which repeats the parts before it.
+func (p *pipeline) sendParts(ctx context.Context, logs plog.Logs) (refusal error) {
+	if err := p.ready(ctx); err != nil {
+		return err
+	}
+	for _, part := range split.Logs(logs) {
+		if err := p.next.ConsumeLogs(ctx, part); isRetryable(err) {
+			return err
+		} else if err != nil {
+			refusal = err
+		}
+	}
+	return refusal
 }
 
 func isRetryable(err error) bool { return err != nil && !consumererror.IsPermanent(err) }

@@ -54,14 +54,23 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Logs, on
 	}
 	p := &hudiProcessor{
 		id: set.ID, config: config, format: format, rules: rules, logger: set.Logger,
-		pipeline: newPipeline(next), sources: newSources(), once: once, h2oCopies: origin.NewCopies(),
+		sources: newSources(), once: once, h2oCopies: origin.NewCopies(),
 		sieves: make(chan *sieve, maxIdleSieves), stopTimer: func() {},
 	}
+	p.pipeline = newPipeline(next, p.checkDisk)
 	if p.mask, err = config.masker(); err != nil {
 		return nil, err
 	}
 	p.telemetry, err = newTelemetry(set.TelemetrySettings, p)
 	return p, err
+}
+
+func (p *hudiProcessor) checkDisk(ctx context.Context) error {
+	err := p.config.MinFreeDisk.check(ctx)
+	if err != nil {
+		p.telemetry.limitReached(limitFreeDisk)
+	}
+	return err
 }
 
 // Capabilities promises to leave the input as it is, so that a receiver can offer it again.
@@ -107,7 +116,7 @@ func (p *hudiProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	b.read(logs, retried)
 	b.enforceLimits()
 	err := b.send(ctx)
-	if err != nil && b.unmarked {
+	if isRetryable(err) && b.unmarked {
 		p.pipeline.rememberRefused(logs)
 	}
 	return err
@@ -119,6 +128,8 @@ func (p *hudiProcessor) Shutdown(ctx context.Context) (err error) {
 		running.leave(p)
 		p.stopTimer()
 		defer p.telemetry.Shutdown()
+		sending, cancel := p.store.WhileStopping(ctx)
+		defer cancel()
 		for _, src := range p.sources.sorted() {
 			b := p.newBatch()
 			b.visit(src, func(v *visit) {
@@ -126,7 +137,7 @@ func (p *hudiProcessor) Shutdown(ctx context.Context) (err error) {
 					v.close(summary.EndOfInput)
 				}
 			})
-			if refusal := b.send(ctx); refusal != nil && !p.store.Persistent() && err == nil {
+			if refusal := b.send(sending); refusal != nil && !p.store.Persistent() && err == nil {
 				err = fmt.Errorf("the last summaries of %s were not accepted: %w", src.id, refusal)
 			}
 		}

@@ -94,9 +94,7 @@ func TestAlertsOnRecordings(t *testing.T) {
 		"systems/hudi0.14.0-streamer-continuous":       nil,
 		"systems/hudi0.13.0-flink1.16.1-mor":           nil,
 		"systems/hudi0.15.0-seatunnel2.3.8-two-tables": nil,
-		"recordings/hudi1.2.1-spark4.0-broken-file":    {"HudiWriteFailed"},
-		"recordings/hudi1.2.1-spark4.0-killed-late":    {"HudiWriteFailed"},
-		"recordings/hudi1.2.1-spark4.0-failures":       {"HudiWriteFailed", "HudiFailureAfterCommit"},
+		"recordings/hudi1.2.1-spark4.0-lost-executor":  {"HudiWriteFailed"},
 	} {
 		t.Run(path.Base(run), func(t *testing.T) {
 			t.Parallel()
@@ -122,12 +120,35 @@ func TestAlertsOnRecordings(t *testing.T) {
 	}
 }
 
+func TestOnlyAFailureThatIsNotMendedStillPages(t *testing.T) {
+	t.Parallel()
+	for run, want := range map[string][]string{
+		"broken-file": {"HudiWriteFailed"},
+		"failures":    {"HudiFailureAfterCommit", "HudiCatalogBehind"},
+	} {
+		t.Run(run, func(t *testing.T) {
+			t.Parallel()
+			s, run := startStack(t), "recordings/hudi1.2.1-spark4.0-"+run
+			s.replay(recentLogs(t, run), 4)
+			s.WaitForQuery(fmt.Sprintf(`sum(hudi_instant_duration_seconds_count{hudi_table_metadata="false", hudi_instant_outcome="completed"}) == %d`,
+				len(harness.TrulyCompleted(t, run))))
+			s.WaitForQuery(fmt.Sprintf(`hudi:problem{hudi_problem="write"} and on () ALERTS{alertname=%q}`, want[0]))
+			s.awaitScrapes(4)
+			var got []string
+			for _, sample := range s.Query(`group by (alertname) (ALERTS{alertname!="HudiCollectorDown"})`) {
+				got = append(got, sample.Labels["alertname"])
+			}
+			assert.ElementsMatch(t, want, got)
+		})
+	}
+}
+
 // promtool's series are written by hand. This shows that the rules also match the collector's own
 // names and labels, with every threshold at zero and no need for ten minutes of history.
 func TestTableAlertsMatchRealSeries(t *testing.T) {
 	t.Parallel()
 	shipped := func(name string) string { return recording.Read(t, harness.Path(t, "deploy", "prometheus", name)) }
-	s := startStackWith(t,
+	s := startStackWith(t, nil,
 		harness.WriteFile(t, "alerts.yaml", strings.NewReplacer("[10m]", "[1h]", "offset 10m", "offset 1s").Replace(shipped("alerts.yaml"))),
 		harness.WriteFile(t, "thresholds.yaml", regexp.MustCompile(`\d+ \* hudi:table`).ReplaceAllString(shipped("thresholds.yaml"), "0 * hudi:table")))
 	logs := recentLogs(t, "recordings/hudi1.2.1-spark4.0-services", "recordings/hudi1.2.1-spark4.0-conflict", "recordings/hudi1.2.1-spark4.0-killed-late")

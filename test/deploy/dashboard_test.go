@@ -39,7 +39,7 @@ func TestEveryPanelHasData(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(recording.Read(t, harness.Path(t, "deploy", "grafana", "dashboard.json"))), &board))
 	require.NotEmpty(t, board.Panels)
 
-	s := startStack(t)
+	s := startStack(t, recording.Tables(t, "recordings/hudi1.2.1-spark4.0-volumes")+"/*")
 	logs := recentLogs(t,
 		"recordings/hudi1.2.1-spark4.0-services",
 		"recordings/hudi1.2.1-spark4.0-failures",

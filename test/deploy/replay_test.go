@@ -20,22 +20,32 @@ import (
 // stack is the shipped Prometheus config of the collector, scraped by Prometheus with the shipped rules.
 type stack struct {
 	*harness.Prometheus
-	t    *testing.T
-	logs string
+	t         *testing.T
+	logs      string
+	collector *harness.Collector
+	// startCollector starts another with the same state and address.
+	startCollector func() *harness.Collector
 }
 
-func startStack(t *testing.T) *stack {
-	return startStackWith(t, harness.Path(t, "deploy", "prometheus", "alerts.yaml"), harness.Path(t, "deploy", "prometheus", "thresholds.yaml"))
+func startStack(t *testing.T, tables ...string) *stack {
+	return startStackWith(t, tables, harness.Path(t, "deploy", "prometheus", "alerts.yaml"), harness.Path(t, "deploy", "prometheus", "thresholds.yaml"))
 }
 
-func startStackWith(t *testing.T, ruleFiles ...string) *stack {
-	logs, address := t.TempDir(), harness.FreeAddress(t)
+func startStackWith(t *testing.T, tables []string, ruleFiles ...string) *stack {
+	logs, state, address := t.TempDir(), t.TempDir(), harness.FreeAddress(t)
 	config := strings.Replace(shippedConfig(t, "collector/prometheus.yaml"),
 		"connectors:\n  hudi:\n", "connectors:\n  hudi:\n    metrics: {interval: 200ms}\n", 1)
-	collector := harness.StartCollector(t, config, "HUDI_LOGS="+logs+"/**/*", "HUDI_STATE="+t.TempDir(), "METRICS_ADDRESS="+address)
+	if tables != nil {
+		config = strings.NewReplacer("receivers:\n", "receivers:\n  hudi_timeline: {start_at: beginning, tables: ["+strings.Join(tables, ",")+"]}\n",
+			"  pipelines:\n", "  pipelines:\n    logs/tables: {receivers: [hudi_timeline], exporters: [hudi]}\n").Replace(config)
+	}
+	start := func() *harness.Collector {
+		return harness.StartCollector(t, config, "HUDI_LOGS="+logs+"/**/*", "HUDI_STATE="+state, "METRICS_ADDRESS="+address)
+	}
+	collector := start()
 	prometheus := harness.StartPrometheus(t, []string{address, collector.Telemetry}, ruleFiles...)
 	prometheus.WaitForQuery(`count(up == 1) == 2`)
-	return &stack{prometheus, t, logs}
+	return &stack{prometheus, t, logs, collector, start}
 }
 
 // replay writes the logs in that many parts, as running jobs would, with a scrape after each part.

@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -16,6 +17,8 @@ type setup struct {
 	// noQueue lets each refusal of the backend reach the connector, the processor and the receiver.
 	noQueue bool
 	include []string
+	// queueSize is 20 unless set, so that an outage fills the queue.
+	queueSize int
 }
 
 // run is one collector, with its state and its backend, through any number of restarts.
@@ -32,13 +35,16 @@ func startRun(t *testing.T, folder string, s setup) *run {
 	for _, glob := range s.include {
 		include = append(include, filepath.Join(folder, glob))
 	}
+	state := t.TempDir()
 	changes := harness.Settings{
-		"extensions::file_storage::directory":             t.TempDir(),
+		"extensions::file_storage::directory":             state,
+		"processors::hudi::min_free_disk::path":           state,
+		"receivers::spark_log::operators":                 []map[string]any{{"type": "add", "field": "attributes.team", "value": "fares"}},
 		"receivers::spark_log::include":                   include,
 		"connectors::hudi::metrics::interval":             "500ms",
 		"exporters::otlp_http::endpoint":                  r.backend.url,
 		"exporters::otlp_http::compression":               "none",
-		"exporters::otlp_http::sending_queue::queue_size": 20, // An outage fills it.
+		"exporters::otlp_http::sending_queue::queue_size": cmp.Or(s.queueSize, 20),
 
 		"exporters::otlp_http::retry_on_failure::initial_interval": "50ms",
 		"exporters::otlp_http::retry_on_failure::max_interval":     "200ms",

@@ -58,7 +58,6 @@ func TestIncident(t *testing.T) {
 		recording.Path(t, recordings+"services/threads"))
 	assert.Regexp(t, `^3 failed\s+1 error after a commit\s+\d+ completed`, b.text("#verdict"))
 	assert.Contains(t, b.text("#troubled"), `HoodieKeyException: recordKey value: "null"`)
-	assert.Contains(t, b.text("#findings"), "city=lima")
 	assert.Equal(t, "orders\ntrips", b.text("#names"))
 	b.waitForInstant(killed) // the latest failure is shown first
 
@@ -89,6 +88,12 @@ func TestIncident(t *testing.T) {
 
 	b.resize(400, 800)
 	assert.LessOrEqual(t, value[int](b, `document.documentElement.scrollWidth`), 400, "a phone needs no sideways scrolling")
+}
+
+func TestFindingsAndOtherErrorsAreOnThePage(t *testing.T) {
+	b := incident(t, "lock-timeout", "hive-sync")
+	assert.Contains(t, b.text("#findings"), "when the application stopped")
+	assert.Contains(t, b.text("#logs"), "Table/View 'DBS' does not exist")
 }
 
 func TestLogTextStaysText(t *testing.T) {
@@ -127,6 +132,8 @@ func TestThousandInstants(t *testing.T) {
 	b.waitForInstant(wanted)
 
 	// The two are twenty seconds apart in a week, so they overlap until the timeline is zoomed.
+	b.click("#search")
+	value[any](b, `void (search.value = "", search.dispatchEvent(new Event("input")))`)
 	for !value[bool](b, `document.querySelector("#zoom-in").disabled`) {
 		b.click("#zoom-in")
 	}

@@ -21,6 +21,8 @@ const (
 	firstLines   = 40
 	lastLines    = 80
 	maxLineBytes = 2000
+	// mostUnowned is how many of the last warnings that name no instant are kept.
+	mostUnowned = 5000
 )
 
 // Line is a kept log record.
@@ -65,18 +67,21 @@ func (l *Line) Tone() phrase.Tone {
 // Lines holds a bounded number of lines for each instant time. Its zero value is ready.
 type Lines struct {
 	byInstant map[string]*excerpt
+	unowned   []Line
 }
 
 type excerpt struct {
-	lines   []Line
-	leftOut int
+	instant          string
+	lines            []Line
+	leftOut          int
+	landed, hasError bool
 }
 
 // Add keeps a record if it belongs to a selected instant.
 func (l *Lines) Add(selection report.Selection, resource pcommon.Resource, record plog.LogRecord) {
 	attributes := record.Attributes()
 	instant := text(attributes, attribute.InstantTime)
-	if instant == "" || !selection.HasInstant(instant) {
+	if instant == "" && record.SeverityNumber() < plog.SeverityNumberWarn || instant != "" && !selection.HasInstant(instant) {
 		return
 	}
 	message := record.Body().AsString()
@@ -92,13 +97,22 @@ func (l *Lines) Add(selection report.Selection, resource pcommon.Resource, recor
 	if offset, found := attributes.Get(attribute.Offset); found {
 		line.offset = offset.Int()
 	}
+	if instant == "" {
+		l.unowned = append(l.unowned[max(0, len(l.unowned)+1-mostUnowned):], line)
+		return
+	}
 	if l.byInstant == nil {
 		l.byInstant = map[string]*excerpt{}
 	}
 	if l.byInstant[instant] == nil {
-		l.byInstant[instant] = &excerpt{}
+		for _, old := range surplus(l.byInstant, func(e *excerpt) (string, bool) { return e.instant, e.hasError || !e.landed }) {
+			delete(l.byInstant, old)
+		}
+		l.byInstant[instant] = &excerpt{instant: instant}
 	}
 	held := l.byInstant[instant]
+	held.hasError = held.hasError || line.severity >= plog.SeverityNumberError
+	held.landed = held.landed || !line.metadata && text(attributes, attribute.InstantState) == string(summary.StateCompleted)
 	if held.lines = append(held.lines, line); len(held.lines) >= 2*(firstLines+lastLines) {
 		held.trim()
 	}
@@ -120,6 +134,9 @@ func (l *Lines) Of(instant *report.Instant) []Line {
 	if held == nil {
 		return nil
 	}
+	if instant.Outcome != summary.Completed {
+		held = l.withUnowned(held, instant)
+	}
 	held.trim()
 	var lines []Line
 	leftOut := 0
@@ -134,6 +151,18 @@ func (l *Lines) Of(instant *report.Instant) []Line {
 		}
 	}
 	return lines
+}
+
+// withUnowned adds the warnings that the same logs gave meanwhile, since a task's error names no instant.
+func (l *Lines) withUnowned(own *excerpt, instant *report.Instant) *excerpt {
+	all := &excerpt{lines: slices.Clone(own.lines), leftOut: own.leftOut}
+	for _, line := range l.unowned {
+		meanwhile := line.time/1000 >= instant.Start/1000 && line.time <= instant.End
+		if meanwhile && slices.ContainsFunc(own.lines, func(o Line) bool { return o.file == line.file }) {
+			all.lines = append(all.lines, line)
+		}
+	}
+	return all
 }
 
 func text(attributes pcommon.Map, name string) string {

@@ -58,11 +58,19 @@ type Spans struct {
 	seen      map[pcommon.SpanID]bool
 	byParent  map[pcommon.SpanID][]*Span
 	byInstant map[string][]*Span
+	byTrace   map[pcommon.TraceID]*trace
+}
+
+type trace struct {
+	instant  string
+	spans    []*Span
+	troubled bool
 }
 
 // Add keeps the spans of instants.
 func (s *Spans) Add(traces ptrace.Traces) {
 	if s.seen == nil {
+		s.byTrace = map[pcommon.TraceID]*trace{}
 		s.seen, s.byParent, s.byInstant = map[pcommon.SpanID]bool{}, map[pcommon.SpanID][]*Span{}, map[string][]*Span{}
 	}
 	for _, resource := range traces.ResourceSpans().All() {
@@ -92,12 +100,38 @@ func (s *Spans) add(from ptrace.Span) {
 			Time: text(attributes, attribute.InstantTime), Action: summary.Action(text(attributes, attribute.InstantAction)),
 		},
 	}
+	s.note(from.TraceID(), span)
 	if !span.parent.IsEmpty() {
 		s.byParent[span.parent] = append(s.byParent[span.parent], span)
 	}
 	if span.about.Time != "" {
 		s.byInstant[span.about.Time] = append(s.byInstant[span.about.Time], span)
 	}
+}
+
+// note adds a span to its trace, and makes room for a new trace.
+func (s *Spans) note(id pcommon.TraceID, span *Span) {
+	if s.byTrace[id] == nil {
+		for _, old := range surplus(s.byTrace, func(t *trace) (string, bool) { return t.instant, t.troubled }) {
+			s.forget(old)
+		}
+		s.byTrace[id] = &trace{}
+	}
+	t := s.byTrace[id]
+	t.instant, t.spans = cmp.Or(t.instant, span.about.Time), append(t.spans, span)
+	t.troubled = t.troubled || span.Failed || span.Outcome != "" && span.Outcome != summary.Completed
+}
+
+func (s *Spans) forget(id pcommon.TraceID) {
+	for _, span := range s.byTrace[id].spans {
+		delete(s.seen, span.id)
+		delete(s.byParent, span.parent)
+		at := span.about.Time
+		if s.byInstant[at] = slices.DeleteFunc(s.byInstant[at], func(other *Span) bool { return other == span }); len(s.byInstant[at]) == 0 {
+			delete(s.byInstant, at)
+		}
+	}
+	delete(s.byTrace, id)
 }
 
 func detailOf(attributes pcommon.Map) string {

@@ -14,7 +14,7 @@ function make(tag, className, ...children) {
 
 function linkTo(entry, className, ...children) {
   const link = make("a", className, ...children);
-  link.href = `#${entry.id}`;
+  link.href = `#${entry.address}`;
   link.dataset.entry = entry.id;
   return link;
 }
@@ -29,10 +29,29 @@ function place(bar, item, start, end) {
 const extent = (items) => items.reduce(([start, end], item) => [Math.min(start, item.start), Math.max(end, item.end)], [Infinity, 0]);
 const clock = (ms) => new Date(ms + data.offset).toISOString().replace("T", " ");
 
+// The filters.
+
+function passing() {
+  const words = byId("search").value.toLowerCase().split(/\s+/);
+  const [table, outcome] = [byId("table").value, byId("outcome").value];
+  const [withMetadata, onlyTroubled] = [byId("with-metadata").checked, byId("only-troubled").checked];
+  return data.entries.filter((entry) => {
+    if ((entry.metadata && !withMetadata) || (onlyTroubled && !entry.troubled)) return false;
+    if ((table && entry.table !== Number(table)) || (outcome && entry.outcome !== outcome)) return false;
+    const { name, path } = tables[entry.table];
+    const causes = (entry.remarks ?? []).map((remark) => remark.cause);
+    const text = [name, path, entry.action, entry.operation, entry.instant, entry.outcome, entry.trace, ...causes].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+let shown = [];
+
 // The timeline.
 
 const ROW_HEIGHT = 24;
-const MOST_ROWS = 4;
+const MOST_ROWS = 12;
+const NARROWEST_BAR = 7;
 // Zooming ends at a hundred pixels a second, or before the widest box that browsers lay out.
 const FINEST_MS = 10;
 const MOST_PIXELS = 16_000_000;
@@ -47,21 +66,21 @@ let zoom = 1;
 function drawLane(name, entries) {
   const lane = make("div", "lane");
   const rowEnds = [];
+  const narrowest = (NARROWEST_BAR * (period[1] - period[0])) / byId("lanes").clientWidth;
   for (const entry of entries) {
     let row = rowEnds.findIndex((end) => end <= entry.start);
-    if (row < 0) row = Math.min(rowEnds.length, MOST_ROWS - 1);
-    rowEnds[row] = Math.max(rowEnds[row] ?? 0, entry.end);
+    if (row < 0) row = rowEnds.length < MOST_ROWS ? rowEnds.length : rowEnds.indexOf(Math.min(...rowEnds));
+    rowEnds[row] = Math.max(rowEnds[row] ?? 0, entry.end, entry.start + narrowest);
     const bar = linkTo(entry, `bar ${entry.tone}`, make("span", "", entry.operation ?? entry.action));
     bar.classList.toggle("service", Boolean(entry.service));
-    bar.classList.toggle("troubled", Boolean(entry.troubled));
     bar.title = `${entry.action} ${entry.instant}: ${entry.outcome} ${entry.took ?? ""}`;
     bar.tabIndex = -1;
     bar.style.top = `${7 + row * ROW_HEIGHT}px`;
     lane.append(place(bar, entry, ...period));
   }
   const label = make("div", "", name);
-  lane.style.height = label.style.height = `${rowEnds.length * ROW_HEIGHT + 11}px`;
   byId("names").append(label);
+  lane.style.height = label.style.height = `${Math.max(rowEnds.length * ROW_HEIGHT + 11, label.offsetHeight + 6)}px`;
   byId("lanes").append(lane);
 }
 
@@ -70,7 +89,7 @@ function drawTimeline() {
   byId("lanes").replaceChildren(Object.assign(make("div", ""), { id: "ticks" }));
   tables.forEach((table, index) => {
     for (const metadata of byId("with-metadata").checked ? [false, true] : [false]) {
-      const entries = timed.filter((entry) => entry.table === index && Boolean(entry.metadata) === metadata);
+      const entries = shown.filter((entry) => entry.start > 0 && entry.table === index && Boolean(entry.metadata) === metadata);
       if (entries.length > 0) drawLane(metadata ? `${table.name} (metadata)` : table.name, entries);
     }
   });
@@ -88,43 +107,54 @@ function drawTicks() {
   const overnight = clock(start).slice(0, 10) !== clock(end).slice(0, 10);
   const ticks = [];
   for (let time = Math.ceil((left + data.offset) / step) * step - data.offset; time < right; time += step) {
-    const tick = make("div", "tick", clock(time).slice(overnight ? 5 : 11, step < 60000 ? 19 : 16));
+    const tick = make("div", "tick", make("span", "", clock(time).slice(overnight ? 5 : 11, step < 60000 ? 19 : 16)));
     tick.style.left = `${(100 * (time - start)) / (end - start)}%`;
     ticks.push(tick);
   }
   byId("ticks").replaceChildren(...ticks);
 }
 
+// Zooming keeps the selected bar in place if it is in sight, and otherwise the middle.
 function setZoom(level) {
+  const viewport = byId("viewport");
+  const bar = document.querySelector(".lane [aria-current]");
+  const fromEdge = bar ? bar.offsetLeft - viewport.scrollLeft : -1;
+  const inSight = fromEdge >= 0 && fromEdge <= viewport.clientWidth;
+  const anchor = inSight ? fromEdge : viewport.clientWidth / 2;
+  const share = inSight ? parseFloat(bar.style.left) / 100 : (viewport.scrollLeft + anchor) / byId("lanes").clientWidth;
   zoom = level;
   byId("lanes").style.width = `${zoom * 100}%`;
   byId("zoom-out").disabled = zoom === 1;
   const pixels = byId("lanes").clientWidth;
   byId("zoom-in").disabled = (period[1] - period[0]) / pixels < FINEST_MS || 2 * pixels > MOST_PIXELS;
-  centreSelection();
+  drawTimeline();
+  markSelection();
+  viewport.scrollLeft = share * byId("lanes").clientWidth - anchor;
   drawTicks();
 }
 
 function centreSelection() {
   const bar = document.querySelector(".lane [aria-current]");
   const viewport = byId("viewport");
-  if (bar) viewport.scrollLeft = bar.offsetLeft - Math.max(viewport.clientWidth - bar.offsetWidth, 0) / 2;
+  if (!bar) return;
+  viewport.scrollLeft = bar.offsetLeft - Math.max(viewport.clientWidth - bar.offsetWidth, 0) / 2;
+  const chart = viewport.parentElement;
+  chart.scrollTop = bar.parentElement.offsetTop + bar.offsetTop - chart.clientHeight / 2;
 }
 
 // The list.
 
 function drawList() {
-  const words = byId("search").value.toLowerCase().split(/\s+/);
   const rows = document.createDocumentFragment();
-  for (const entry of data.entries) {
+  const duration = (entry) => (entry.start > 0 ? entry.end - entry.start : 0);
+  for (const entry of byId("order").value ? shown.toSorted((a, b) => duration(b) - duration(a)) : shown) {
     const title = [tables[entry.table].name, entry.action, entry.operation].filter(Boolean).join(" · ");
-    const text = [title, entry.instant, entry.outcome, ...(entry.remarks ?? []).map((remark) => remark.cause)].join(" ").toLowerCase();
-    const folded = entry.metadata && !byId("with-metadata").checked;
-    if (folded || (byId("only-troubled").checked && !entry.troubled) || !words.every((word) => text.includes(word))) continue;
-    rows.append(linkTo(entry, "",
+    const row = linkTo(entry, "",
       make("span", `badge ${entry.tone}`, entry.outcome),
       make("div", "", make("span", "", title), make("code", "quiet", entry.instant)),
-      make("span", "quiet", entry.took)));
+      make("div", "quiet", make("span", "", entry.start > 0 && clock(entry.start).slice(11, 19)), make("span", "", entry.took)));
+    row.title = title;
+    rows.append(row);
   }
   byId("list").replaceChildren(rows.hasChildNodes() ? rows : make("p", "quiet", "No instant matches."));
 }
@@ -168,6 +198,11 @@ function drawLine(line) {
 }
 
 function drawDetail(entry) {
+  if (!entry) {
+    const lost = location.hash && !addressed();
+    byId("detail").replaceChildren(make("p", "notice", lost ? "This page has no instant with that address." : "No instant matches."));
+    return;
+  }
   const table = tables[entry.table];
   const about = [table.path, entry.operation, entry.start > 0 && clock(entry.start).slice(0, 19), entry.took, `trace ${entry.trace}`];
   byId("detail").replaceChildren(
@@ -180,15 +215,26 @@ function drawDetail(entry) {
 
 // The page's address says which instant is shown, so that a link to it can be shared.
 
+// Earlier pages used a row number. A log may give the action that an earlier page lacked.
+function addressed() {
+  const address = location.hash.slice(1);
+  if (/^\d+$/.test(address)) return data.entries[Number(address)];
+  const wanted = new URLSearchParams(address);
+  const agrees = (...keys) => (entry) => keys.every((key) => new URLSearchParams(entry.address).get(key) === wanted.get(key));
+  const same = data.entries.filter(agrees("instant", "table", "metadata", "trace"));
+  return same.find(agrees("action")) ?? same[0];
+}
+
 function selected() {
-  const latest = (test) => data.entries.findLast((entry) => !entry.metadata && test(entry));
-  return data.entries.find((entry) => location.hash === `#${entry.id}`)
-    ?? latest((entry) => entry.tone === "bad" && entry.spans) ?? latest((entry) => entry.troubled) ?? latest(() => true) ?? data.entries[0];
+  const named = addressed();
+  if (location.hash && (!named || shown.includes(named))) return named;
+  const latest = (test) => shown.findLast((entry) => !entry.metadata && test(entry));
+  return latest((entry) => entry.tone === "bad" && entry.spans) ?? latest((entry) => entry.troubled) ?? latest(() => true) ?? shown[0];
 }
 
 function markSelection() {
   for (const link of document.querySelectorAll("[aria-current]")) link.removeAttribute("aria-current");
-  for (const link of document.querySelectorAll(`[data-entry="${selected().id}"]`)) link.setAttribute("aria-current", "true");
+  for (const link of document.querySelectorAll(`[data-entry="${selected()?.id}"]`)) link.setAttribute("aria-current", "true");
   const list = byId("list");
   const row = list.querySelector("[aria-current]");
   if (row && (row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight)) {
@@ -203,9 +249,25 @@ function showSelection() {
 }
 
 function redraw() {
+  shown = passing();
   drawTimeline();
   drawList();
-  markSelection();
+  showSelection();
+}
+
+// A link wins over the filters that hide its instant.
+function followAddress() {
+  const entry = addressed();
+  if (entry && !shown.includes(entry)) {
+    for (const filter of ["search", "table", "outcome"]) byId(filter).value = "";
+    byId("only-troubled").checked = false;
+    byId("with-metadata").checked ||= Boolean(entry.metadata);
+    redraw();
+  }
+  showSelection();
+  byId("detail").focus({ preventScroll: true });
+  const { top } = byId("detail").getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) byId("detail").scrollIntoView();
 }
 
 for (const table of tables.filter((table) => table.facts)) {
@@ -217,19 +279,23 @@ if (data.entries.length > 0) {
   byId("timeline").hidden = timed.length === 0;
   byId("browser").hidden = false;
   byId("with-metadata").checked = data.entries.every((entry) => entry.metadata);
-  byId("with-metadata").addEventListener("change", redraw);
-  for (const filter of ["search", "only-troubled"]) {
-    byId(filter).addEventListener("input", () => { drawList(); markSelection(); });
-  }
+  tables.forEach((table, index) => byId("table").append(new Option(table.path || table.name, index)));
+  for (const outcome of new Set(data.entries.map((entry) => entry.outcome))) byId("outcome").append(new Option(outcome));
+  for (const filter of ["search", "only-troubled", "with-metadata", "table", "outcome", "order"]) byId(filter).addEventListener("input", redraw);
   byId("zoom-in").addEventListener("click", () => setZoom(zoom * 2));
   byId("zoom-out").addEventListener("click", () => setZoom(zoom / 2));
   addEventListener("resize", drawTicks);
   byId("viewport").addEventListener("scroll", drawTicks);
-  addEventListener("hashchange", () => {
-    showSelection();
-    byId("detail").firstChild.scrollIntoView({ block: "nearest" });
+  byId("viewport").parentElement.addEventListener("scroll", ({ target }) => target.style.setProperty("--scrolled", `${target.scrollTop}px`));
+  addEventListener("hashchange", followAddress);
+  addEventListener("click", ({ target }) => {
+    if (target.closest("a")?.hash === location.hash) followAddress();
   });
+  // After Back, the browser refills the controls without an event.
+  addEventListener("pageshow", () => setTimeout(() => {
+    if (passing().length !== shown.length || byId("order").value) redraw();
+  }));
   redraw();
   setZoom(1);
-  showSelection();
+  if (location.hash) followAddress();
 }

@@ -2,11 +2,14 @@ package page
 
 import (
 	"cmp"
+	"html/template"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/detail"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/phrase"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/report"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
@@ -15,9 +18,15 @@ import (
 // view is what the page shows. The template writes all but Data, so that the verdict can be read
 // where scripts do not run, as in a ticket's preview.
 type view struct {
-	Verdict  []phrase.Remark
-	Period   string
-	Records  string
+	Verdict []phrase.Remark
+	Period  string
+	Records string
+	// Kinds counts writes apart from the other instants.
+	Kinds string
+	// Logs tells of applications that died, and of errors that no instant owns.
+	Logs []remark
+	// LeftOut counts the instants that the page has no room for.
+	LeftOut  int
 	Report   *report.Report
 	Troubled []*entry
 	Findings []report.Finding
@@ -42,8 +51,9 @@ type table struct {
 
 // entry is an instant, or a failure without one.
 type entry struct {
-	// ID is the entry's place in Entries, and in the page's address.
+	// ID is the entry's place in Entries. Address names it in a way that more logs do not change.
 	ID        int            `json:"id"`
+	Address   string         `json:"address"`
 	Table     int            `json:"table"`
 	TableName string         `json:"-"`
 	Metadata  bool           `json:"metadata,omitempty"`
@@ -90,17 +100,23 @@ type line struct {
 // mostTroubled is how many failures the top of the page lists, latest last.
 const mostTroubled = 6
 
+const mostErrors = 20
+
 func newView(result *explain.Result, zone *time.Location) *view {
 	r := result.Report
 	nameOf := phrase.TableNames(r)
 	v := &view{Verdict: phrase.Verdict(r.Tally()), Records: phrase.Records(r), Report: r, Data: data{Entries: []*entry{}}}
+	tooOld := pastTheLimit(r.Instants)
+	v.Kinds, v.LeftOut, v.Logs = kinds(r.Instants), len(tooOld), logRemarks(r, zone)
 	for _, section := range r.Sections() {
 		add := func(e *entry) {
 			e.Table, e.TableName = len(v.Data.Tables), nameOf(section.Table)
 			v.Data.Entries = append(v.Data.Entries, e)
 		}
 		for _, instant := range section.Instants {
-			add(instantEntry(instant, result, zone))
+			if !tooOld[instant] {
+				add(instantEntry(instant, result, zone))
+			}
 		}
 		for i := range section.Failures {
 			add(failureEntry(&section.Failures[i], zone))
@@ -124,6 +140,51 @@ func newView(result *explain.Result, zone *time.Location) *view {
 	return v
 }
 
+func isTroubled(i *report.Instant) bool { return i.Troubled() || len(i.AfterCommit) > 0 }
+
+// pastTheLimit picks the instants that are older than those whose detail was kept.
+func pastTheLimit(instants []*report.Instant) map[*report.Instant]bool {
+	type class struct{ troubled, metadata bool }
+	shown, past := map[class]int{}, map[*report.Instant]bool{}
+	for _, i := range slices.SortedStableFunc(slices.Values(instants), func(x, y *report.Instant) int { return cmp.Compare(y.Time, x.Time) }) {
+		of := class{isTroubled(i), i.Metadata}
+		if shown[of]++; shown[of] > detail.MostInstants {
+			past[i] = true
+		}
+	}
+	return past
+}
+
+func kinds(instants []*report.Instant) string {
+	counts := map[string]int{}
+	for _, i := range instants {
+		switch {
+		case i.Metadata:
+		case i.Action == summary.RollbackOf:
+			counts["rollback"]++
+		case i.Action == "" || i.Action.IsWrite():
+			counts["write"]++
+		default:
+			counts["table service"]++
+		}
+	}
+	var parts []string
+	for _, kind := range []string{"write", "rollback", "table service"} {
+		if counts[kind] > 0 {
+			parts = append(parts, phrase.Count(counts[kind], kind))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func logRemarks(r *report.Report, zone *time.Location) []remark {
+	var all []phrase.Remark
+	for i := range r.Applications {
+		all = append(all, phrase.Death(&r.Applications[i], zone)...)
+	}
+	return remarks(append(all, phrase.OtherErrors(r.Errors, mostErrors)...))
+}
+
 func (v *view) setPeriod(zone *time.Location) {
 	first := slices.IndexFunc(v.Data.Entries, func(e *entry) bool { return e.Start > 0 })
 	if first < 0 {
@@ -141,8 +202,19 @@ func instantEntry(i *report.Instant, result *explain.Result, zone *time.Location
 	e := &entry{
 		Metadata: i.Metadata, Instant: phrase.Visible(i.Time), Action: phrase.Action(i), Operation: phrase.Visible(i.Operation),
 		Outcome: strings.ToLower(outcome), Tone: tone, Service: i.Action != "" && !i.Action.IsWrite(),
-		Troubled: i.Troubled() || len(i.AfterCommit) > 0, Start: i.Start, End: i.End, Trace: i.TraceID,
+		Troubled: isTroubled(i), Start: i.Start, End: i.End, Trace: i.TraceID,
 		Remarks: remarks(phrase.Remarks(i)),
+	}
+	address := url.Values{"table": {i.Path}, "instant": {i.Time}, "action": {string(i.Action)}}
+	if i.Metadata {
+		address.Set("metadata", "true")
+	}
+	e.Address = address.Encode()
+	if i.Undone {
+		e.Outcome = "undone"
+	}
+	if tone == phrase.Good && (i.Undone || e.Troubled) {
+		e.Tone = phrase.Caution
 	}
 	if i.DurationMS > 0 {
 		e.Took = phrase.Duration(i.DurationMS)
@@ -155,7 +227,7 @@ func instantEntry(i *report.Instant, result *explain.Result, zone *time.Location
 		switch {
 		case s.OffScale:
 			kind = "later"
-		case s.Failed:
+		case s.Failed, s.Depth == 0 && s.Outcome == summary.Unknown && i.Outcome == summary.Failed:
 			kind = string(summary.Failed)
 		case s.Outcome != "":
 			kind = string(s.Outcome)
@@ -188,6 +260,7 @@ func failureEntry(f *report.Failure, zone *time.Location) *entry {
 		Outcome: string(summary.Failed), Tone: phrase.Bad, Troubled: true, Trace: f.TraceID,
 		Remarks: remarks(phrase.FailureRemarks(f, zone)),
 	}
+	e.Address = url.Values{"trace": {f.TraceID}}.Encode()
 	if !f.Time.IsZero() {
 		e.Start, e.End = summary.MillisOf(f.Time), summary.MillisOf(f.Time)
 	}
@@ -209,6 +282,9 @@ func remarks(all []phrase.Remark) []remark {
 	}
 	return shown
 }
+
+// Link leads to the entry. Address is encoded already, so the template must not do it again.
+func (e *entry) Link() template.URL { return template.URL("#" + e.Address) }
 
 // Why is the remark that best says why the entry is in trouble.
 func (e *entry) Why() remark {
