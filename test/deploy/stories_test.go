@@ -39,11 +39,10 @@ func TestAFailurePagesThroughARestartUntilAWriteLands(t *testing.T) {
 	for _, text := range recentLogs(t, failures) {
 		log = text
 	}
-	// The job's next write begins by rolling back the one that failed.
-	failure := strings.Index(log, "HoodieKeyException")
-	next := failure + strings.Index(log[failure:], "Begin rollback")
-	next = strings.LastIndexByte(log[:next], '\n') + 1
-	require.Greater(t, next, failure)
+	// The job swallows the error, so its log shows the failure when the next write rolls it back.
+	next := strings.Index(log, "Rollback of Commits")
+	require.Positive(t, next)
+	next += strings.IndexByte(log[next:], '\n') + 1
 
 	s.replay(map[string]string{"driver.log": log[:next]}, 1)
 	s.WaitForQuery(paging)

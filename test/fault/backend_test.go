@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -73,6 +74,10 @@ func route[T any](b *backend, unmarshal func([]byte) (T, error), add func(T)) ht
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			return // The collector was killed.
+		}
+		if len(body) > 4<<20 {
+			w.WriteHeader(http.StatusRequestEntityTooLarge)
+			return
 		}
 		batch, err := unmarshal(body)
 		b.mu.Lock()
@@ -168,6 +173,14 @@ func seriesName(metric pmetric.Metric, labels pcommon.Map) string {
 		return metric.Name()
 	}
 	return fmt.Sprint(metric.Name(), " ", labels.AsRaw())
+}
+
+func (b *backend) spansThatSay(text string) map[string]string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	spans := maps.Clone(b.spans)
+	maps.DeleteFunc(spans, func(_, what string) bool { return !strings.Contains(what, text) })
+	return spans
 }
 
 func (b *backend) has(number int) bool {

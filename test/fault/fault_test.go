@@ -68,12 +68,17 @@ func disturbed(t *testing.T, folder string, seed uint64) (*backend, []*script) {
 // undisturbed reads the same paths, because the ids of an instant without a table depend on them.
 func undisturbed(t *testing.T, folder string, logs []*script) *backend {
 	require.NoError(t, os.RemoveAll(folder))
-	for _, s := range logs {
-		(&logFile{t: t}).append(filepath.Join(folder, s.path), []byte(s.text()))
-	}
+	writeWhole(t, folder, logs)
 	r := startRun(t, folder, setup{include: allFiles})
 	r.finish(logs)
 	return r.backend
+}
+
+func writeWhole(t *testing.T, folder string, logs []*script) []*script {
+	for _, s := range logs {
+		(&logFile{t: t}).append(filepath.Join(folder, s.path), []byte(s.text()))
+	}
+	return logs
 }
 
 // checkLines also requires what lets the processor tell a replay: one source for a log, one segment

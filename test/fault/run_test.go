@@ -4,6 +4,7 @@ package fault
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -19,6 +20,7 @@ type setup struct {
 	include []string
 	// queueSize is 20 unless set, so that an outage fills the queue.
 	queueSize int
+	more      harness.Settings
 }
 
 // run is one collector, with its state and its backend, through any number of restarts.
@@ -53,6 +55,7 @@ func startRun(t *testing.T, folder string, s setup) *run {
 		changes["exporters::otlp_http::sending_queue::enabled"] = false
 		changes["exporters::otlp_http::retry_on_failure::enabled"] = false
 	}
+	maps.Copy(changes, s.more)
 	r.config = harness.Shipped(t, "collector/otlp.yaml", changes)
 	r.start()
 	return r
