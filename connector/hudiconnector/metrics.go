@@ -59,8 +59,8 @@ func (m *metrics) resume(now time.Time) {
 	m.meter.Resume(firstStart, now)
 }
 
-func (m *metrics) apply(in message, _ bool, now time.Time) {
-	m.meter.Apply(in.Summary, in.resource, in.application(), now)
+func (m *metrics) apply(in message, amends bool, now time.Time) {
+	m.meter.Apply(in.Summary, in.resource, in.application(), amends, now)
 }
 
 // send has nothing to do: the values are cumulative, and go out on the timer.

@@ -29,8 +29,9 @@ const idsPerInstant = 10
 type output interface {
 	// resume is called once the stored state is loaded.
 	resume(now time.Time)
-	// apply takes a summary that is no replay. overrules marks a failure that follows an unknown.
-	apply(m message, overrules bool, now time.Time)
+	// apply takes a summary that is no replay. amends marks a failure that follows an unknown, and
+	// a death that another log has told of.
+	apply(m message, amends bool, now time.Time)
 	// send passes on what must be accepted before the state is saved. On an error, it is kept.
 	send(ctx context.Context) error
 	// tick is called on the timer, and a last time at shutdown. It alone is called without the lock.
@@ -133,8 +134,8 @@ func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	return s.run(ctx, func(now time.Time) {
 		applied := 0
 		for _, m := range messages {
-			if news, overrules := s.admit(m.Summary); news {
-				s.output.apply(m, overrules, now)
+			if news, amends := s.admit(m.Summary, m.application()); news {
+				s.output.apply(m, amends, now)
 				applied++
 			}
 		}
@@ -145,14 +146,20 @@ func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 
 // admit reports whether a summary is news. An attempt's unknown end and its failure share an id,
 // so a failure is remembered under a second one too.
-func (s *stage) admit(m *summary.Summary) (news, overrules bool) {
+func (s *stage) admit(m *summary.Summary, application string) (news, amends bool) {
 	if m.Kind == summary.KindOpen || m.Kind == summary.KindListing {
 		return true, false
 	}
 	first := s.seen.Add(m.ID())
-	if m.Kind == summary.KindFailure || m.Kind == summary.KindApplicationEnded {
-		incident := sha256.Sum256([]byte(reconcile.Incident(m)))
-		return s.seen.Add([8]byte(incident[:8])) && first, false
+	isNew := func(incident string) bool {
+		sum := sha256.Sum256([]byte(incident))
+		return s.seen.Add([8]byte(sum[:8]))
+	}
+	if m.Kind == summary.KindFailure {
+		return isNew(reconcile.Incident(m)) && first, false
+	}
+	if m.Kind == summary.KindApplicationEnded {
+		return first, !isNew(reconcile.Death(m, application))
 	}
 	if m.Kind == summary.KindEnded && m.Instant.Outcome == summary.Failed && s.seen.Add(spans.OverruledID(m)) {
 		return true, !first

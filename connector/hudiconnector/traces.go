@@ -44,7 +44,7 @@ func newTraces(s *stage, next consumer.Traces) *traces {
 
 func (t *traces) resume(now time.Time) { t.joiner.Resume(now) }
 
-func (t *traces) apply(m message, overrules bool, now time.Time) {
+func (t *traces) apply(m message, amends bool, now time.Time) {
 	if other := t.ledger.Other(m.Summary); other != nil && other.Ref.Table != m.Ref.Table {
 		// The witness that came first has named the trace.
 		m.Summary = new(*m.Summary)
@@ -53,7 +53,7 @@ func (t *traces) apply(m message, overrules bool, now time.Time) {
 	news := t.judge(m)
 	switch m.Kind {
 	case summary.KindEnded:
-		if overrules {
+		if amends {
 			spans.Overruled(t.unsent.For(m.resource), m.Summary)
 		} else {
 			t.joiner.AddAttempt(m.Summary, m.application(), t.drawInstant(m, news), now)
@@ -74,7 +74,9 @@ func (t *traces) apply(m message, overrules bool, now time.Time) {
 	case summary.KindRead:
 		spans.Read(t.unsent.For(m.resource), m.Summary)
 	case summary.KindApplicationEnded:
-		spans.ApplicationEnded(t.unsent.For(m.resource), m.Summary)
+		if !amends {
+			spans.ApplicationEnded(t.unsent.For(m.resource), m.Summary)
+		}
 	case summary.KindNamed:
 		spans.Named(t.unsent.For(m.resource), m.Summary)
 	case summary.KindStatus, summary.KindLayout, summary.KindError, summary.KindBlind, summary.KindListing:

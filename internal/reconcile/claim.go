@@ -78,3 +78,13 @@ func Incident(s *summary.Summary) string {
 	return string(s.Kind) + "\n" + instant.TableKey(s.Ref.Table) + "\n" + s.Ref.Time + "\n" + second + "\n" +
 		strconv.FormatInt(s.Serial, 10) + "\n" + cause.Type + "\n" + cause.Message
 }
+
+// Death is Incident for an application's end. A Spark application dies once, though on YARN its
+// traceback is in stdout, without a time, and its exit in stderr. A Flink cluster has many jobs.
+func Death(s *summary.Summary, application string) string {
+	end := s.Application
+	if application == "" || end.Reason == summary.JobFailed {
+		return Incident(s)
+	}
+	return string(s.Kind) + "\n" + application + "\n" + end.Cause.Type + "\n" + end.Cause.Message
+}

@@ -30,6 +30,7 @@ func Judge(claims []Claim) Verdict {
 	emptySkipped := has(claims, func(c Claim) bool { return c.EmptySkipped })
 	// A service that is run again takes its metadata commit along.
 	isService := has(claims, func(c Claim) bool { return c.Ref.Action.IsService() || c.Ref.Metadata && c.Ref.Attempt != 0 })
+	wasPending := has(claims, func(c Claim) bool { return c.Kind == summary.KindOpen })
 	failedAttempts, rollbacks, failedErrors := map[summary.Millis]bool{}, map[string]bool{}, 0
 	for i, c := range claims {
 		v.Conflict = v.Conflict || c.Conflict
@@ -37,7 +38,7 @@ func Judge(claims []Claim) Verdict {
 		switch {
 		case outcome == summary.Failed && emptySkipped:
 			outcome = summary.Unknown
-		case outcome == summary.Completed && isRefuted(c, claims):
+		case outcome == summary.Completed && wasPending && isRefuted(c, claims):
 			outcome, v.Disputed = summary.Unknown, summary.Completed
 		case outcome == summary.Failed && c.Kind == summary.KindEnded:
 			failedAttempts[c.Ref.Attempt] = true

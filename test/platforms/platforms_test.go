@@ -31,6 +31,17 @@ func TestPlatforms(t *testing.T) {
 	}
 }
 
+func TestTheContainerFoldersOfARealYARNRun(t *testing.T) {
+	t.Parallel()
+	const run = "runs/hudi0.15.0-spark3.5-yarn-cluster"
+	collector, backend := start(t, "yarn", "HUDI_LOG_DIR="+recording.Path(t, run, "default"))
+	collector.WaitFor("the commits, the failure and an executor's file", func() bool {
+		spans := backend.Spans()
+		return slices.Equal(harness.TrulyCompleted(t, run), harness.ShownCompleted(spans)) &&
+			slices.Equal([]string{"20261229045610497"}, shownFailed(spans)) && hasFileInCommit(spans)
+	})
+}
+
 func TestEveryConfigHasATestAndAPage(t *testing.T) {
 	tested := map[string]bool{glue.config: true}
 	for _, p := range platforms {

@@ -68,7 +68,11 @@ func (n *logNews) add(s *summary.Summary, origin Origin) {
 	switch {
 	case s.Application != nil:
 		end, trace := s.Application, s.TraceID()
-		n.ends[reconcile.Incident(s)] = ApplicationEnd{
+		key := reconcile.Death(s, origin.Application)
+		if known, found := n.ends[key]; found && known.Time > s.Time {
+			return
+		}
+		n.ends[key] = ApplicationEnd{
 			Origin: origin, Reason: end.Reason, Cause: causeOf(&end.Cause), AfterCommit: end.AfterCommit, Tables: end.Tables,
 			TraceID: hex.EncodeToString(trace[:]), Time: s.Time,
 		}

@@ -89,8 +89,8 @@ type reading struct {
 	now     time.Time
 }
 
-// Apply measures a summary that is no replay.
-func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application string, now time.Time) {
+// Apply measures a summary that is no replay. amends marks a death that has been counted.
+func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application string, amends bool, now time.Time) {
 	if s.Kind == summary.KindFiles {
 		m.joiner.AddFiles(s, application, nil, now)
 		m.countMatches(now)
@@ -129,7 +129,7 @@ func (m *Meter) Apply(s *summary.Summary, resource pcommon.Resource, application
 	case summary.KindLayout:
 		r.layout()
 	case summary.KindApplicationEnded:
-		m.applicationEnded(r, resource, now)
+		m.applicationEnded(r, resource, amends, now)
 	case summary.KindBlind:
 		r.blind()
 	case summary.KindFiles, summary.KindNamed, summary.KindError:
@@ -182,9 +182,10 @@ func (m *Meter) failure(r reading) {
 }
 
 // applicationEnded counts a death for each table that the application wrote to, or for none.
-func (m *Meter) applicationEnded(r reading, resource pcommon.Resource, now time.Time) {
+// The log that told of it first may not have known the tables.
+func (m *Meter) applicationEnded(r reading, resource pcommon.Resource, counted bool, now time.Time) {
 	end := r.Application
-	if len(end.Tables) == 0 {
+	if len(end.Tables) == 0 && !counted {
 		r.died(end)
 	}
 	for _, table := range end.Tables {
@@ -192,7 +193,10 @@ func (m *Meter) applicationEnded(r reading, resource pcommon.Resource, now time.
 		of.Ref.Table, of.TableName = table, path.Base(table)
 		each := m.read(&of, resource, now)
 		each.span, each.trace = r.span, r.trace
-		each.died(end)
+		each.reportDeath(end)
+		if !counted {
+			each.died(end)
+		}
 	}
 }
 

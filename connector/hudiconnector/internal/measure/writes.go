@@ -160,7 +160,6 @@ func (r reading) unknown(why summary.Closure) {
 }
 
 func (r reading) died(end *summary.ApplicationEnd) {
-	r.reportDeath(end)
 	r.Add(applicationEnds, 1, r.span, label(attribute.EndReason, end.Reason), flag(attribute.AfterCommit, end.AfterCommit))
 }
 
