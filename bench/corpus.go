@@ -19,7 +19,7 @@ const corpusFiles = 8
 var recordedOn = time.Date(2026, time.December, 25, 0, 0, 0, 0, time.UTC)
 
 // completion is the line that shows a write to a data table to have landed.
-var completion = regexp.MustCompile(`for toInstant:? \??\S+/\.hoodie/(?:timeline/)?(\d+)(?:_\d+)?\.(?:delta)?commit["\n]`)
+var completion = regexp.MustCompile(`for toInstant[:?]? \??\S+/\.hoodie/(?:timeline/)?(\d+)(?:_\d+)?\.(?:delta)?commit["\n]`)
 
 // completions returns the matches of completion, as indexes, without those of metadata tables.
 func completions(log []byte) (found [][]int) {

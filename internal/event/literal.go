@@ -36,6 +36,9 @@ func newLiteral(text string) literal {
 
 // cutPrefix returns what follows the literal, if text begins with it.
 func (l *literal) cutPrefix(text string) (rest string, found bool) {
+	if rest, found = strings.CutPrefix(text, l.text); found {
+		return rest, true
+	}
 	i := 0
 	for n := range len(l.letters) {
 		for i < len(text) && !isLetter[text[i]] && text[i] != '\n' {

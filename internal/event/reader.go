@@ -15,7 +15,7 @@ type compiledForm struct {
 }
 
 // formsByKey finds the few forms that can match a message from its first letters.
-var formsByKey = func() (index [256][]*compiledForm) {
+var formsByKey = func() (index [1 << keyBits][]*compiledForm) {
 	for _, f := range allForms() {
 		key := keyOf(f.template)
 		index[key] = append(index[key], &compiledForm{f, compile(f.template)})
@@ -24,7 +24,7 @@ var formsByKey = func() (index [256][]*compiledForm) {
 }()
 
 // keyOf hashes as many letters as the shortest prefix has: "Job ".
-func keyOf(text string) uint8 {
+func keyOf(text string) uint16 {
 	const goldenRatio, full = 0x9E3779B1, 1 << 16
 	var word uint32
 	for i := 0; i < len(text) && word < full; i++ {
@@ -32,7 +32,7 @@ func keyOf(text string) uint8 {
 			word = word<<8 | uint32(text[i])
 		}
 	}
-	return uint8(word * goldenRatio >> 24)
+	return uint16(word * goldenRatio >> (32 - keyBits))
 }
 
 // Reader matches records against the message forms. It belongs to one goroutine at a time.
@@ -65,7 +65,11 @@ func (r *Reader) Says(logger, message string) bool {
 func (r *Reader) Knows(logger, message string) bool { return r.match(logger, message) != nil }
 
 func isTimelineLogger(logger string) bool {
-	return strings.HasSuffix(strings.TrimRight(logger, "V0123456789"), "ActiveTimeline")
+	end := len(logger)
+	for end > 0 && (logger[end-1] == 'V' || logger[end-1] >= '0' && logger[end-1] <= '9') {
+		end--
+	}
+	return strings.HasSuffix(logger[:end], "ActiveTimeline")
 }
 
 // Read returns what the record says. The event is valid until the next call.
@@ -151,3 +155,6 @@ func (r *Reader) match(logger, message string) *compiledForm {
 	}
 	return nil
 }
+
+// keyBits leaves most keys without a form, so that most noise is compared with none.
+const keyBits = 12

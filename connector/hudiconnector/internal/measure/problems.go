@@ -50,8 +50,9 @@ func (r reading) report(p problem, at summary.Millis, kind string, cause *summar
 
 // settle takes back what was reported while the instant had no verdict.
 func (r reading) settle() {
+	of := label(attribute.InstantTime, r.Ref.Time)
 	for _, p := range []problem{openProblem, unfinishedProblem} {
-		r.ZeroMatching(lastProblem, label(labelProblem, p), label(attribute.InstantTime, r.Ref.Time))
+		r.ZeroMatching(lastProblem, label(labelProblem, p), of)
 	}
 }
 

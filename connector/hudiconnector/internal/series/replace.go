@@ -2,7 +2,10 @@ package series
 
 // This file is for gauges whose labels describe their last value.
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Replace sets a gauge unless it is higher already, and ends the owner's other series that have
 // the same first label. So there is one series for each value of that label.
@@ -37,8 +40,11 @@ func (r Recorder) editMatching(in *Instrument, labels []Label, change func(*seri
 	if g == nil {
 		return
 	}
-	for key, s := range g.Series {
-		if s.Metric == in.Name && !s.Ended && !slices.ContainsFunc(labels, func(l Label) bool { return !slices.Contains(s.Labels, l) }) {
+	for key := range g.Series {
+		if !strings.HasPrefix(key, in.Name) {
+			continue
+		}
+		if s := g.Series[key]; s.Metric == in.Name && !s.Ended && !slices.ContainsFunc(labels, func(l Label) bool { return !slices.Contains(s.Labels, l) }) {
 			change(&s)
 			r.registry.groups.Edit(r.owner.Key).Series[key] = s
 		}
