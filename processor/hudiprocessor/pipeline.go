@@ -7,11 +7,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/split"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/split"
 )
 
 const (

@@ -12,9 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/test/harness"
-	"github.com/stretchr/testify/require"
 )
 
 // The backend stays down until the end, so a stop or a reload that waited for it would never finish.
