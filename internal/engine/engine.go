@@ -1,10 +1,31 @@
-// Package engine lists the programs that write to Hudi, and where each one's log level is set.
+// Package engine lists the programs that write to Hudi, their habits, and where each one's log level is set.
 package engine
 
 import (
 	"slices"
 	"strings"
 )
+
+// Habits are the ways in which a writer departs from requesting, writing and committing in one go.
+// A message form gives them to its log, whose stored state has them under these JSON names.
+type Habits struct {
+	// CommitsAtCheckpoint: it opens an instant in advance, and can commit it after any error or restart.
+	CommitsAtCheckpoint bool `json:"flink,omitempty"`
+	// NamesBatchAfterCommit: the line after a commit says which streaming batch it was.
+	NamesBatchAfterCommit bool `json:"sink,omitempty"`
+}
+
+// The writers that have habits. Spark's batch writer, HoodieStreamer and SeaTunnel have none.
+var (
+	Flink               = Habits{CommitsAtCheckpoint: true}
+	StructuredStreaming = Habits{NamesBatchAfterCommit: true}
+)
+
+// Add takes the habits that one more line has shown.
+func (h *Habits) Add(shown Habits) {
+	h.CommitsAtCheckpoint = h.CommitsAtCheckpoint || shown.CommitsAtCheckpoint
+	h.NamesBatchAfterCommit = h.NamesBatchAfterCommit || shown.NamesBatchAfterCommit
+}
 
 // Engine is one kind of writer.
 type Engine struct {
@@ -31,7 +52,7 @@ const sparkConfig = "the driver's log4j2.properties"
 // LifecycleLoggers are the least that must log at INFO.
 var LifecycleLoggers = []string{"org.apache.hudi.common.table.timeline", "org.apache.hudi.client"}
 
-// Named returns an engine, or for a name that is not known one without habits.
+// Named returns an engine, or for a name that is not known one with general advice.
 func Named(name string) Engine {
 	if i := slices.IndexFunc(engines, func(e Engine) bool { return e.Name == name }); i >= 0 {
 		return engines[i]

@@ -13,8 +13,8 @@ import (
 // Error is what a record tells about a failure.
 type Error struct {
 	Cause summary.Cause
-	// Place is where in Hudi the stack trace was.
-	Place Place
+	// Within is where in Hudi the stack trace was.
+	Within Within
 	// Escaped is set when the exception left Hudi's writer. Hudi also logs exceptions that it overcomes.
 	Escaped bool
 	// FromScript is set for a printed Python traceback that reaches the script's top level.
@@ -50,7 +50,7 @@ func readError(record *layout.Record, fromHudi bool) *Error {
 		return e
 	}
 	frames := framesOf(stack)
-	e.Place = placeOf(frames)
+	e.Within = withinOf(frames)
 	e.Escaped = escaped(record, frames, fromHudi)
 	headlines := headlinesOf(stack)
 	if parts := findIfHas(endsInstant, headlines, "ommit "); parts != nil && instant.IsTime(parts[1]+parts[2]) {

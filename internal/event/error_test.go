@@ -40,9 +40,9 @@ func TestTheCauseIsTheInnermostException(t *testing.T) {
 }
 
 func TestAStackTraceSaysWhereInHudiItWas(t *testing.T) {
-	assert.Equal(t, summary.StepSync, readError(new(recordedError(t, "HoodieMetaSyncException")), false).Place.Step)
-	assert.Equal(t, Place{Writer: true}, readError(new(recordedError(t, "SchemaBackwardsCompatibilityException")), false).Place)
-	assert.Zero(t, readError(new(recordedError(t, "report is out of date")), false).Place)
+	assert.Equal(t, summary.StepSync, readError(new(recordedError(t, "HoodieMetaSyncException")), false).Within.Step)
+	assert.Equal(t, Within{Writer: true}, readError(new(recordedError(t, "SchemaBackwardsCompatibilityException")), false).Within)
+	assert.Zero(t, readError(new(recordedError(t, "report is out of date")), false).Within)
 }
 
 func TestALongStackTraceKeepsItsInnermostCause(t *testing.T) {

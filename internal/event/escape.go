@@ -11,7 +11,7 @@ import (
 // exceptions that they overcome, and Spark those of tasks that it retries.
 func escaped(record *layout.Record, frames []frame, fromHudi bool) bool {
 	stack := record.Exception.Stacktrace
-	writer := slices.IndexFunc(frames, func(f frame) bool { return f.landmark() != nil })
+	writer := slices.IndexFunc(frames, func(f frame) bool { return f.knownFrame() != nil })
 	if writer < 0 || slices.ContainsFunc(frames[:writer], frame.runsTask) {
 		return false
 	}

@@ -4,6 +4,7 @@ package event
 import (
 	"strings"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/engine"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -34,7 +35,7 @@ const (
 	Marking       // Instant
 	Marked        // Instant, completed on a table that the line does not name
 	WriteReturned // Instant
-	RecordsLost   // Count of failed records, Kept of all
+	Figure        // Figures
 	Blocked       // Pending
 	Mentioned     // Instant, with no news
 	UnknownForm   // Instant: a timeline's logger names it in words that match no form
@@ -43,7 +44,7 @@ const (
 	RollingBack   // Instant (the target); Text is StateBefore if the line precedes any change to it
 	Removed       // Instant
 
-	JobFinished  // Text (the call site), Other (the job's number), Took
+	JobFinished  // Text (the call site), JobID, Took
 	JobFailed    // as JobFinished
 	IndexLookup  // Took
 	IndexUsed    // Text
@@ -51,17 +52,16 @@ const (
 	LockTaken    // Instant
 	LockReleased // Instant
 	Workload     // Count of records
-	Spilled
 
 	FileAssigned // Instant, File.ID
 	FileOpened   // File, perhaps Instant and Table
 	FileRecords  // File.ID, Count
 	FileClosed   // File.ID, Took
 
-	StepStarted       // Text (the step after a commit), Other (its detail)
+	StepStarted       // Text (the step after a commit), Tool
 	StepWorking       // Text
-	StepDone          // Text, Other (the reason if it did nothing)
-	CompactionBlocked // Other (the reason), Pending
+	StepDone          // Text, and Reason if it did nothing
+	CompactionBlocked // Reason, Pending
 
 	QueryTable    // Table
 	QueryTyped    // Text
@@ -73,12 +73,12 @@ const (
 	LogMerging    // Count of instants, Instant (the newest)
 	LogFileClosed // Instant, Metadata
 
-	TaskFailed       // Other (the stage), Error; Text is ByScheduler in the one line that each attempt has
-	StageAborted     // Other (the stage)
-	Trouble          // Error: may explain a failure, but is none
-	Objection        // Error: a validator's, to a write whose tasks have all run
+	TaskFailed       // Stage, Error; Text is ByScheduler in the one line that each attempt has
+	StageAborted     // Stage
+	PossibleCause    // Error: may explain a failure, but is none
+	ValidatorError   // Error: a validator's, to a write whose tasks have all run
 	Rejected         // Error: the write cannot go on; perhaps Instant
-	Conflict         // Instant (the loser), Other (the winner's time), Error
+	Conflict         // Instant (the loser), Winner, Error
 	ConflictResolved //
 	Thrown           // Error
 	ErrorOn          // Instant, Error: Hudi went on after it
@@ -128,8 +128,14 @@ type Event struct {
 	Table    string
 	Metadata bool
 
-	Text  string
-	Other string
+	Text string
+	// JobID and Stage are Spark's. Winner is an instant time. Tool syncs a catalog. Reason is from a short fixed list.
+	JobID, Stage, Winner, Tool, Reason string
+	// Figures holds values of summary.AllNumbers. Those that are not used have no name.
+	Figures [2]NamedFigure
+	// Habits are those of the engine whose wording the line has.
+	Habits engine.Habits
+
 	Count int
 	Kept  int
 	// Took is in milliseconds.
@@ -143,6 +149,17 @@ type Event struct {
 
 	// Mentions holds, for a line that says nothing else, the first few words shaped like instant times.
 	Mentions []string
+}
+
+// NamedFigure is a value to add to one of an instant's numbers.
+type NamedFigure struct {
+	Name  string
+	Value int
+}
+
+// Ref is as much of a reference as the line gives.
+func (e *Event) Ref() summary.Ref {
+	return summary.Ref{Table: e.Table, Metadata: e.Metadata, Time: e.Instant.Time, Action: e.Instant.Action}
 }
 
 // Quote is the start of the message, without secrets, for a summary to cite.

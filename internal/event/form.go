@@ -3,6 +3,7 @@ package event
 import (
 	"slices"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/engine"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -30,8 +31,12 @@ type given struct {
 	action   summary.Action
 	metadata bool
 	text     string
-	other    string
-	fatal    summary.EndReason
+	tool     string
+	reason   string
+	habits   engine.Habits
+	// counts names a number to which the line adds one.
+	counts string
+	fatal  summary.EndReason
 }
 
 const (
@@ -63,7 +68,7 @@ func (k Kind) decides() bool {
 
 func (k Kind) hasError() bool {
 	switch k {
-	case JobFailed, TaskFailed, StageAborted, Trouble, Objection, Rejected, Conflict, Thrown, ErrorOn, Logged, BatchFailed,
+	case JobFailed, TaskFailed, StageAborted, PossibleCause, ValidatorError, Rejected, Conflict, Thrown, ErrorOn, Logged, BatchFailed,
 		CheckpointExpired, RenameFailed:
 		return true
 	default:

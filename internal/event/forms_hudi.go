@@ -1,6 +1,7 @@
 package event
 
 import (
+	"github.com/otelcol-hudi/otelcol-hudi/internal/engine"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -44,7 +45,7 @@ var writeForms = []form{
 	{kind: Committing, template: "Committing Log Compaction <instant>", given: given{action: summary.LogCompaction}, keep: true},
 	{kind: Operation, template: "Creating  metadata for <text> numWriteStats:<count> "},
 	{kind: Committed, template: "Committed <instant>", keep: true},
-	{kind: RecordsLost, template: "Some records failed to <_> but forcing commit since commitOnErrors set. Errors/Total=<count>/<kept>"},
+	{kind: Figure, template: "Some records failed to <_> but forcing commit since commitOnErrors set. Errors/Total=<records_failed>/<records_offered>"},
 	{kind: Blocked, template: "Cannot initialize metadata table as operation(s) are in progress on the dataset"},
 	{kind: WriteReturned, template: "Commit <instant> successful!", keep: true},
 	{kind: Workload, template: "Input workload profile :WorkloadProfile {globalStat=WorkloadStat {numInserts=<add>, numUpdates=<add>}"},
@@ -65,8 +66,8 @@ var writeForms = []form{
 	{kind: Conflict, template: "Conflict encountered between current instant = <_>instantTime=<instant>,<_>instantTime=<winner>", keep: true},
 	{kind: ConflictResolved, template: "Successfully resolved conflicts"},
 
-	{kind: Objection, template: "Mismatch query result. "},
-	{kind: Objection, template: "validation failed for "},
+	{kind: ValidatorError, template: "Mismatch query result. "},
+	{kind: ValidatorError, template: "validation failed for "},
 	{kind: Rejected, template: "At least one pre-commit validation failed", level: layout.Error},
 	{kind: Rejected, template: "Commit <instant> failed!", keep: true},
 	{kind: Rejected, template: "UPSERT<_>failed with <_>error", level: layout.Error},
@@ -74,10 +75,10 @@ var writeForms = []form{
 	{kind: Rejected, template: "BULK_INSERT<_>failed with <_>error", level: layout.Error, seenIn: inHudiJar},
 	{kind: Rejected, template: "DELETE<_>failed with <_>error", level: layout.Error, seenIn: inHudiJar},
 
-	{kind: StreamStarted, template: "Ignore TableNotFoundException as it is first microbatch"},
-	{kind: BatchSucceeded, template: "Micro batch id=<number> succeeded for commit=<instant>", keep: true},
-	{kind: BatchFailed, template: "Micro batch id=<number> threw following exception"},
-	{kind: BatchFailed, template: "Micro batch id=<number> ended up with errors", seenIn: inHudiJar},
+	{kind: StreamStarted, template: "Ignore TableNotFoundException as it is first microbatch", given: given{habits: engine.StructuredStreaming}},
+	{kind: BatchSucceeded, template: "Micro batch id=<number> succeeded for commit=<instant>", given: given{habits: engine.StructuredStreaming}, keep: true},
+	{kind: BatchFailed, template: "Micro batch id=<number> threw following exception", given: given{habits: engine.StructuredStreaming}},
+	{kind: BatchFailed, template: "Micro batch id=<number> ended up with errors", given: given{habits: engine.StructuredStreaming}, seenIn: inHudiJar},
 }
 
 // fileForms are the writes of single files, in a driver or an executor.
@@ -106,22 +107,22 @@ var serviceForms = []form{
 	{kind: ErrorOn, template: "Failed to perform previous clean operation, instant: <token>", level: layout.Warn},
 
 	{kind: StepStarted, template: "Start to clean synchronously", given: given{text: summary.StepClean}},
-	{kind: StepDone, template: "No earliest commit to retain", given: given{text: summary.StepClean, other: "all_commits_retained"}},
-	{kind: StepDone, template: "Nothing to clean here", given: given{text: summary.StepClean, other: "nothing_to_clean"}},
-	{kind: StepDone, template: "Partitions to clean returned empty", given: given{text: summary.StepClean, other: "nothing_to_clean"}},
+	{kind: StepDone, template: "No earliest commit to retain", given: given{text: summary.StepClean, reason: "all_commits_retained"}},
+	{kind: StepDone, template: "Nothing to clean here", given: given{text: summary.StepClean, reason: "nothing_to_clean"}},
+	{kind: StepDone, template: "Partitions to clean returned empty", given: given{text: summary.StepClean, reason: "nothing_to_clean"}},
 
 	{kind: StepStarted, template: "Start to archive synchronously", given: given{text: summary.StepArchive}},
-	{kind: StepDone, template: "Not archiving as there is no compaction yet", given: given{text: summary.StepArchive, other: "metadata_table_not_compacted"}},
-	{kind: StepWorking, template: "Limiting archiving of instants to latest compaction", given: given{text: summary.StepArchive, other: "limited_by_metadata_compaction"}},
-	{kind: StepDone, template: "No Instants to archive", given: given{text: summary.StepArchive, other: "nothing_to_archive"}},
+	{kind: StepDone, template: "Not archiving as there is no compaction yet", given: given{text: summary.StepArchive, reason: "metadata_table_not_compacted"}},
+	{kind: StepWorking, template: "Limiting archiving of instants to latest compaction", given: given{text: summary.StepArchive, reason: "limited_by_metadata_compaction"}},
+	{kind: StepDone, template: "No Instants to archive", given: given{text: summary.StepArchive, reason: "nothing_to_archive"}},
 	{kind: StepDone, template: "Deleting archived instants ", given: given{text: summary.StepArchive}},
 	{kind: StepDone, template: "Archiving and deleting instants ", given: given{text: summary.StepArchive}},
 
-	{kind: StepStarted, template: "Syncing target hoodie table with hive table(", given: given{text: summary.StepSync, other: "hive"}},
+	{kind: StepStarted, template: "Syncing target hoodie table with hive table(", given: given{text: summary.StepSync, tool: "hive"}},
 	{kind: StepDone, template: "Sync complete for ", given: given{text: summary.StepSync}},
-	{kind: Thrown, template: "SyncTool class <other> failed with exception", given: given{text: summary.StepSync}, keep: true},
+	{kind: Thrown, template: "SyncTool class <tool> failed with exception", given: given{text: summary.StepSync}, keep: true},
 
-	{kind: CompactionBlocked, template: "Cannot compact metadata table as there are ", given: given{other: "pending_data_instants"}},
+	{kind: CompactionBlocked, template: "Cannot compact metadata table as there are ", given: given{reason: "pending_data_instants"}},
 	{kind: Blocked, template: "Earliest write inflight instant time must be later than compaction time", seenIn: inHudiJar},
 	{kind: Rejected, level: layout.Error, template: "Compactor executor failed", given: given{action: summary.Compaction}},
 	{kind: Rejected, level: layout.Error, template: "Clustering executor failed", given: given{action: summary.Clustering}, seenIn: inHudiJar},

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"github.com/otelcol-hudi/otelcol-hudi/internal/engine"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
@@ -12,15 +13,15 @@ var sparkForms = []form{
 	{kind: ShuttingDown, template: "Invoking stop() from shutdown hook"},
 	{kind: AppStopped, template: "Driver commanded a shutdown"},
 
-	{kind: JobFinished, template: "Job <other> finished: <text>, took <took>"},
-	{kind: JobFailed, template: "Job <other> failed: <text>, took <took>", keep: true},
-	{kind: TaskFailed, template: "Lost task <_> in stage <other> (TID ", given: given{text: ByScheduler}},
-	{kind: TaskFailed, template: "Exception in task <_> in stage <other> (TID "},
-	{kind: StageAborted, template: "Task <_> in stage <other> failed <count> times; aborting job"},
-	{kind: Trouble, template: "ResultStage <_> due to Job aborted due to stage failure: "},
-	{kind: Trouble, template: "ShuffleMapStage <_> due to Job aborted due to stage failure: "},
-	{kind: Trouble, template: "Lost executor <_> on ", given: given{text: ExecutorLost}},
-	{kind: Spilled, template: "Thread <number> spilling ", seenIn: inSpark},
+	{kind: JobFinished, template: "Job <job> finished: <text>, took <took>"},
+	{kind: JobFailed, template: "Job <job> failed: <text>, took <took>", keep: true},
+	{kind: TaskFailed, template: "Lost task <_> in stage <stage> (TID ", given: given{text: ByScheduler}},
+	{kind: TaskFailed, template: "Exception in task <_> in stage <stage> (TID "},
+	{kind: StageAborted, template: "Task <_> in stage <stage> failed <count> times; aborting job"},
+	{kind: PossibleCause, template: "ResultStage <_> due to Job aborted due to stage failure: "},
+	{kind: PossibleCause, template: "ShuffleMapStage <_> due to Job aborted due to stage failure: "},
+	{kind: PossibleCause, template: "Lost executor <_> on ", given: given{text: ExecutorLost}},
+	{kind: Figure, template: "Thread <number> spilling ", given: given{counts: summary.Spills}, seenIn: inSpark},
 
 	{kind: BatchPlanned, template: "Committed offsets for batch <number>. "},
 }
@@ -48,7 +49,7 @@ var streamerForms = []form{
 }
 
 var flinkForms = []form{
-	{kind: CheckpointOpened, template: "Create instant [<instant>] for table [<text>]", keep: true},
+	{kind: CheckpointOpened, template: "Create instant [<instant>] for table [<text>]", given: given{habits: engine.Flink}, keep: true},
 	{kind: WriteReturned, template: "Commit instant [<instant>] success!", keep: true},
 	{kind: CheckpointDone, template: "Completed checkpoint <number> for job "},
 	{kind: CheckpointExpired, template: "Checkpoint <number> of job <_> expired before completing", keep: true, seenIn: inFlink},
@@ -56,7 +57,7 @@ var flinkForms = []form{
 	{kind: ErrorOn, template: "Executor executes action [commits the instant <instant>] error", level: layout.Error},
 	{kind: ErrorOn, template: "Commit instant [<instant>] failed", level: layout.Error, seenIn: inHudiJar},
 	// This names the instant that follows the commit.
-	{kind: Thrown, template: "Executor executes action [sync hive metadata<_>] error", given: given{text: summary.StepSync, other: "hive"}},
+	{kind: Thrown, template: "Executor executes action [sync hive metadata<_>] error", given: given{text: summary.StepSync, tool: "hive"}},
 	{kind: ErrorOn, template: "Executor executes action [Execute compaction for instant <instant> from <_>] error", given: given{action: summary.Compaction}, seenIn: inHudiJar},
 	{kind: ErrorOn, template: "Error while committing compaction instant: <instant>", given: given{action: summary.Compaction}, seenIn: inHudiJar},
 	{kind: ErrorOn, template: "Error while committing clustering instant: <instant>", given: given{action: summary.Clustering}, seenIn: inHudiJar},

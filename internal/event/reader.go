@@ -77,7 +77,10 @@ func (r *Reader) Read(record *layout.Record) *Event {
 	e := &r.event
 	f := r.match(record.Logger, record.Message)
 	if f != nil && f.kind != ignored && r.isGenuine(f, record) {
-		e.Kind, e.Lifecycle, e.Fatal = f.kind, f.keep, f.given.fatal
+		e.Kind, e.Lifecycle, e.Fatal, e.Habits = f.kind, f.keep, f.given.fatal, f.given.habits
+		if f.given.counts != "" {
+			e.Figures[0] = NamedFigure{f.given.counts, 1}
+		}
 	} else {
 		r.mentions = appendMentions(r.mentions[:0], record.Message)
 		*e = Event{Mentions: r.mentions}
@@ -119,7 +122,7 @@ func kindWithoutForm(record *layout.Record, namesInstant bool) Kind {
 	switch {
 	case record.Exception.Stacktrace != "" && strings.Contains(firstLine(record.Message), " to FAILED"):
 		// Flink's line for a failed task begins with the operator's name.
-		return Trouble
+		return PossibleCause
 	case record.Exception.Stacktrace != "" || record.Exception.Type != "":
 		return Thrown
 	case record.Level >= layout.Error:
@@ -148,7 +151,7 @@ func (r *Reader) match(logger, message string) *compiledForm {
 		if !begins || f.logger != "" && !strings.HasSuffix(logger, f.logger) {
 			continue
 		}
-		r.event = Event{Instant: Instant{Action: f.given.action}, Metadata: f.given.metadata, Text: f.given.text, Other: f.given.other}
+		r.event = Event{Instant: Instant{Action: f.given.action}, Metadata: f.given.metadata, Text: f.given.text, Tool: f.given.tool, Reason: f.given.reason}
 		if f.pattern.fill(rest, &r.event) && (!f.dataOnly || !r.event.Metadata) {
 			return f
 		}

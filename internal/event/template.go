@@ -1,10 +1,12 @@
 package event
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
 // A template is a message with <field> in place of each part that varies. It matches the start of
@@ -26,14 +28,16 @@ type filler func(e *Event, text string) bool
 var fillers = map[string]filler{
 	"_":       func(*Event, string) bool { return true },
 	"text":    func(e *Event, text string) bool { e.Text = text; return true },
-	"other":   func(e *Event, text string) bool { e.Other = text; return true },
+	"job":     func(e *Event, text string) bool { e.JobID = text; return true },
+	"stage":   func(e *Event, text string) bool { e.Stage = text; return true },
+	"tool":    func(e *Event, text string) bool { e.Tool = text; return true },
 	"number":  func(e *Event, text string) bool { e.Text = text; return allDigits(text) },
 	"count":   func(e *Event, text string) bool { return parseInt(&e.Count, text) },
 	"add":     fillSum,
 	"kept":    func(e *Event, text string) bool { return parseInt(&e.Kept, leadingDigits(text)) },
 	"took":    fillTook,
 	"instant": fillInstantTime,
-	"winner":  func(e *Event, text string) bool { e.Other = leadingDigits(text); return instant.IsTime(e.Other) },
+	"winner":  func(e *Event, text string) bool { e.Winner = leadingDigits(text); return instant.IsTime(e.Winner) },
 	"newest":  fillNewestInstant,
 	"action":  fillAction,
 	"token":   fillToken,
@@ -48,10 +52,14 @@ var fillers = map[string]filler{
 
 func compile(text string) template {
 	parts := strings.Split(text, "<")
-	t := template{prefix: newLiteral(parts[0])}
+	t, figures := template{prefix: newLiteral(parts[0])}, 0
 	for _, part := range parts[1:] {
 		name, until, _ := strings.Cut(part, ">")
 		fill := fillers[name]
+		if slices.ContainsFunc(summary.AllNumbers, func(n summary.Number) bool { return n.Name == name }) {
+			fill = fillFigure(name, figures)
+			figures++
+		}
 		if fill == nil {
 			panic("event: no field named " + name + " for " + text)
 		}
@@ -100,6 +108,14 @@ func parseInt(into *int, text string) bool {
 	}
 	*into, _ = strconv.Atoi(text)
 	return true
+}
+
+// fillFigure serves a field that has the name of one of summary.AllNumbers.
+func fillFigure(name string, position int) filler {
+	return func(e *Event, text string) bool {
+		e.Figures[position].Name = name
+		return parseInt(&e.Figures[position].Value, leadingDigits(text))
+	}
 }
 
 func fillSum(e *Event, text string) bool {

@@ -1,101 +1,81 @@
 package timeline
 
 import (
-	"math"
 	"slices"
 	"time"
 
-	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/attempt"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/logtime"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/tables"
 )
-
-// How long something waits for a line that may follow. Each runs on log time plus silence, so that
-// old files and live ones give the same result.
-const (
-	second summary.Millis = 1000
-
-	hour = 3600 * second
-
-	holdWait   = second + second/2
-	graceWait  = 3 * second
-	settleWait = 5 * second
-	queryWait  = 20 * second
-	quietWait  = 60 * second
-
-	never summary.Millis = math.MaxInt64
-)
-
-// advance moves the log's time to the event's, and ends what fell due in between.
-func (s *Source) advance(e *event.Event) {
-	s.setClock(e)
-	if s.Now != s.expiredAt && e.Kind != event.AppStarted {
-		s.expiredAt = s.Now
-		s.expire(s.Now)
-	}
-}
 
 // Idle tells the source that it has been silent for this long since its last event.
 func (s *Source) Idle(silence time.Duration) {
-	s.expire(s.Now + summary.Millis(silence.Milliseconds()))
+	s.expire(s.state.Now + summary.Millis(silence.Milliseconds()))
 }
 
+// expire ends what has fallen due.
 func (s *Source) expire(now summary.Millis) {
+	st := &s.state
 	// A thread may still commit just after Spark has stopped.
-	if s.Stopped() && now-s.StoppedAt >= graceWait && !s.Settled() {
+	if s.Stopped() && now-st.StoppedAt >= logtime.GraceWait && !s.Settled() {
 		s.Close(summary.ApplicationStopped)
 		return
 	}
-	for in := s.firstDue(now); in != nil; in = s.firstDue(now) {
-		s.abandon(in, summary.TimedOut)
+	isDue := func(a *attempt.Attempt) bool {
+		timedOut := s.settings.Timeout > 0 && now.Sub(a.Last) >= s.settings.Timeout
+		return timedOut || a.Failure.IsDue(now) || st.Stream.IsOverdue(a, st.Now)
 	}
-	for _, in := range s.Instants {
-		if len(in.Children) > 0 && now-in.Children[0].Time >= settleWait {
-			s.sendChildren(in)
-		}
+	for i := slices.IndexFunc(st.Open, isDue); i >= 0; i = slices.IndexFunc(st.Open, isDue) {
+		s.ender.Close(st.Open[i], summary.TimedOut)
 	}
+	s.ender.FlushChildren(now)
 	s.flush(now)
-}
-
-func (s *Source) firstDue(now summary.Millis) *instant {
-	for _, in := range s.Instants {
-		if in.Suspect.isDue(now) || s.Stream.isOverdue(in, s.Now) || s.settings.Timeout > 0 && now.Sub(in.Last) >= s.settings.Timeout {
-			return in
-		}
-	}
-	return nil
-}
-
-func (s *Source) flush(now summary.Millis) {
-	for len(s.Held) > 0 && now-s.Held[0].Last >= holdWait {
-		s.release(s.Held[0])
-	}
-	s.flushFailure(now)
-	s.flushAfterCommit(now)
-	s.flushFiles(now)
-	s.flushQuery(now)
-	s.flushMerges(now)
-	s.flushAsked(now)
-	s.flushAsides(now)
 }
 
 // Close ends everything that is open, because no more lines will be read.
 func (s *Source) Close(why summary.Closure) {
-	if s.Application.confirmTraceback() || s.Stopped() {
+	if s.state.Application.ConfirmTraceback() || s.Stopped() {
 		why = summary.ApplicationStopped
 	}
-	if why == summary.ApplicationStopped {
-		s.confirmSuspects()
+	s.ender.CloseAll(why)
+	s.flush(logtime.Never)
+}
+
+func (s *Source) flush(now summary.Millis) {
+	s.ender.FlushUnsent(now)
+	s.orphans.FlushFailure(now)
+	s.afterCommit.Flush(now)
+	s.files.Flush(now)
+	s.query.Flush(now)
+	s.logReads.Flush(now)
+	s.rollbacks.Flush(now)
+	s.flushDeath(now)
+	s.state.Unowned.Flush(now, &s.out)
+	s.state.Wording.Flush(now, &s.out)
+}
+
+func (s *Source) flushDeath(now summary.Millis) {
+	st := &s.state
+	end := st.Application.TakeDue(now)
+	if end == nil {
+		return
 	}
-	for len(s.Instants) > 0 {
-		s.abandon(s.Instants[0], why)
+	st.Unowned.Claim(end.Cause)
+	if !st.History.Repeats(summary.KindApplicationEnded, end.Cause, &st.Clock) {
+		end.Tables = st.Tables.Written()
+		made := s.out.NewInferred(summary.KindApplicationEnded, summary.Ref{}, end.Cause.Time, tables.Hint{})
+		made.Application = end
+		s.out.AddNumbered(made)
 	}
-	s.flush(never)
 }
 
 // Settled reports whether nothing waits for a line or a timeout, so that Idle has no work.
 func (s *Source) Settled() bool {
-	return len(s.Instants) == 0 && len(s.Held) == 0 && !s.Failures.Stray.is(certain) &&
-		!slices.ContainsFunc(s.After.Commits, (*afterCommit).hasNews) &&
-		len(s.Files.Unowned) == 0 && s.Query.Read == nil && len(s.LogReads.Merges) == 0 &&
-		len(s.Asked) == 0 && s.Application.End == nil && !s.Unowned.waiting() && !s.Wording.waiting()
+	st := &s.state
+	pending := len(st.Open) > 0 || len(st.Unsent) > 0 || st.Application.End != nil || st.Wording.Pending() ||
+		s.orphans.Pending() || s.afterCommit.Pending() || s.files.Pending() || s.query.Pending() ||
+		s.logReads.Pending() || s.rollbacks.Pending()
+	return !pending
 }

@@ -146,8 +146,8 @@ func TestTailingGivesTheSameAsCatchingUp(t *testing.T) {
 			live := NewSource("source", roomy)
 			for i := range l {
 				live.Apply(&l[i].Event)
-				if i+1 < len(l) && l[i+1].Time > live.Now {
-					live.Idle(l[i+1].Time.Sub(live.Now) - time.Millisecond)
+				if i+1 < len(l) && l[i+1].Time > live.state.Now {
+					live.Idle(l[i+1].Time.Sub(live.state.Now) - time.Millisecond)
 				}
 			}
 			assert.Equal(t, byID(follow(l)), byID(closed(live)))

@@ -10,6 +10,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/limit"
 )
 
 func TestCommittedIsNotCompleted(t *testing.T) {
@@ -104,8 +105,8 @@ func TestTightLimitsAreCountedAndTellNoLie(t *testing.T) {
 		require.LessOrEqual(t, s.OpenCount(), 2)
 	}
 	assertNoLie(t, recording.Truth(t, view), closed(s), "cut short")
-	assert.Positive(t, reached[openInstantsLimit])
-	assert.Positive(t, reached[stepsLimit])
+	assert.Positive(t, reached[limit.OpenInstants])
+	assert.Positive(t, reached[limit.Steps])
 }
 
 func TestATimelineInAnotherZoneKeepsItsDurations(t *testing.T) {

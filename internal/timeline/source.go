@@ -1,90 +1,59 @@
 // Package timeline follows instants through the events of one log. It knows no collector, file or
-// wall clock. The state machine is in lifecycle.go.
+// wall clock. Each part is a package under internal, and the state machine is internal/lifecycle.
 package timeline
 
 import (
-	"time"
+	"encoding/json"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/event"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/attempt"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/limit"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/logtime"
 )
 
-// Settings bound what one source holds. The fixed limits are in limits.go.
-type Settings struct {
-	// Timeout closes an instant as unknown when no line has moved it for this long.
-	Timeout time.Duration
-	// MaxOpen is the most open instants. Past it, the oldest closes as unknown.
-	MaxOpen int
-	// MaxSteps is the most spans that one instant keeps besides its phases.
-	MaxSteps int
-	// LimitReached, if not nil, is called with a limit's name each time that it is reached.
-	LimitReached func(limit string)
-}
+// Settings bound what one source holds.
+type Settings = limit.Settings
 
-// Source follows one log. Its JSON form is its whole state: to restore it, unmarshal into NewSource.
+// Source follows one log: it gives each event to the part that handles it, and lets time pass.
 type Source struct {
-	state
-	id       string
+	state    state
 	settings Settings
-	outbox   []summary.Summary
+	parts
 	// expiredAt is the log time at which deadlines were last checked.
 	expiredAt summary.Millis
-	// wholeSeconds is set when the current event's time has no milliseconds.
-	wholeSeconds bool
-	// line is the event that is being applied, and nil while silence decides.
-	line *event.Event
-}
-
-// state is stored between runs, so a released field keeps its name and meaning.
-type state struct {
-	Now summary.Millis `json:"now,omitempty"`
-	// Serials number the summaries that have no instant to tell them apart. Each kind has its own,
-	// because the number of statuses depends on when the log fell silent, and a span's id must not.
-	Serials map[summary.Kind]int64 `json:"serials,omitempty"`
-	// Skew is what to add to an instant time, read as UTC, to get the log's time.
-	Skew      summary.Millis `json:"skew,omitempty"`
-	StoppedAt summary.Millis `json:"stopped_at,omitempty"`
-	// ShowsFiles is set once the log has named a timeline file, the only evidence that tells a
-	// table from its metadata table.
-	ShowsFiles bool `json:"shows_files,omitempty"`
-
-	// Instants are open, oldest first. Held have ended, and wait a moment for a line that follows.
-	Instants []*instant `json:"instants,omitempty"`
-	Held     []*instant `json:"held,omitempty"`
-	Recent   []past     `json:"recent,omitempty"`
-	// Dormant were closed by silence, and may yet go on.
-	Dormant  []*instant      `json:"dormant,omitempty"`
-	Asked    []askedRollback `json:"asked,omitempty"`
-	Planning planning        `json:"planning,omitzero"`
-
-	Application application   `json:"application,omitzero"`
-	Unowned     unownedErrors `json:"unowned,omitempty"`
-	Wording     wording       `json:"wording,omitzero"`
-
-	Tables   tables     `json:"tables,omitzero"`
-	Failures failures   `json:"failures,omitzero"`
-	After    afterWork  `json:"after,omitzero"`
-	Files    fileWrites `json:"files,omitzero"`
-	Query    query      `json:"query,omitzero"`
-	LogReads logReads   `json:"log_reads,omitzero"`
-	Stream   stream     `json:"stream,omitzero"`
 }
 
 // NewSource returns the state of a log that has said nothing yet.
-func NewSource(id string, settings Settings) *Source { return &Source{id: id, settings: settings} }
+func NewSource(id string, settings Settings) *Source {
+	s := &Source{settings: settings}
+	s.connect(id, &s.state, &s.settings, s.beforeWrite)
+	return s
+}
+
+// MarshalJSON gives the whole state.
+func (s *Source) MarshalJSON() ([]byte, error) { return json.Marshal(&s.state) }
+
+// UnmarshalJSON restores it in a new source.
+func (s *Source) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &s.state) }
 
 // Apply takes the log's next event, and returns what its line belongs to.
 func (s *Source) Apply(e *event.Event) Tag {
-	s.advance(e)
-	s.line = e
-	s.revive(e)
-	if s.Application.observe(e, s.Now, s.Stopped()) && !s.Stopped() {
-		s.StoppedAt = s.Now
+	st := &s.state
+	if st.Clock.Set(e); st.Now != s.expiredAt && e.Kind != event.AppStarted {
+		s.expiredAt = st.Now
+		s.expire(st.Now)
+	}
+	s.ender.Line = e
+	s.opener.Reopen(e)
+	st.Stream.Habits.Add(e.Habits)
+	if st.Application.Observe(e, st.Now, s.Stopped()) && !s.Stopped() {
+		st.StoppedAt = st.Now
 	}
 	owner := s.dispatch(e)
-	s.line = nil
+	s.ender.Line = nil
 	if e.Error != nil {
-		s.citeLine(e)
+		s.exceptions.CiteLine(e)
 	}
 	if owner != nil {
 		return s.tagOf(owner.Ref, owner.State)
@@ -92,97 +61,151 @@ func (s *Source) Apply(e *event.Event) Tag {
 	return s.Peek(e)
 }
 
-// dispatch returns the instant that the event was about, if it found one.
-func (s *Source) dispatch(e *event.Event) *instant {
-	switch e.Kind {
+// dispatch returns the attempt that the event was about, if it found one.
+func (s *Source) dispatch(e *event.Event) *attempt.Attempt {
+	switch st := &s.state; e.Kind {
 	case event.AppStarted:
 		s.Close(summary.ApplicationStopped)
-		s.state = state{Now: s.Now, Serials: s.Serials, Wording: s.Wording, Application: application{IsDriver: true}}
+		st.beginApplication()
 	case event.AppStopped:
-		s.StoppedAt = s.Now
+		st.StoppedAt = st.Now
 	case event.TableOpened:
-		s.noteTable(e.Table, e.Thread)
-	case event.Announced, event.Requested, event.Planned:
-		return s.request(e)
-	case event.Scheduling, event.PlanFound:
-		return s.notePlanning(e)
-	case event.RenameFailed:
-		return s.noteFailedRename(e)
-	case event.Committed:
-		s.noteCommitted(e)
-	case event.RecordsLost, event.Spilled:
-		return s.noteNumbers(e)
-	case event.Blocked:
-		return s.noteBlocked(e)
+		s.opener.NoteTable(e)
 	case event.UnknownForm:
-		s.Wording.add(e.Quote(), s.Now)
-	case event.ErrorOn:
-		return s.noteErrorOn(e)
-	case event.Logged:
-		s.noteUnowned(e)
+		st.Wording.Add(e.Quote(), st.Now)
+
+	case event.Announced, event.Requested:
+		return s.opener.Request(e)
+	case event.Planned:
+		return s.opener.Plan(summary.Ref{Time: e.Instant.Time, Action: e.Instant.Action}, e.Thread)
+	case event.Scheduling:
+		s.opener.Schedule(e)
+	case event.PlanFound:
+		return s.opener.PlanFound(e)
 	case event.FileSeen, event.Transitioned:
-		return s.transition(e)
-	case event.Committing, event.AutoCommit:
-		return s.beginCommit(e)
-	case event.Marking, event.Marked:
-		return s.mark(e)
-	case event.WriteReturned:
-		return s.writeReturned(e)
-	case event.Operation:
-		return s.noteOperation(e)
-	case event.RollbackAsked, event.RollingBack, event.Removed:
-		s.undo(e)
-	case event.JobFinished, event.JobFailed:
-		return s.noteJob(e)
-	case event.IndexLookup, event.IndexUsed, event.Workload:
-		return s.notePreparation(e)
-	case event.LockWanted, event.LockTaken, event.LockReleased:
-		return s.noteLock(e)
-	case event.FileAssigned, event.FileOpened, event.FileRecords, event.FileClosed:
-		if e.Instant.Time != "" && !e.Metadata {
-			s.noteLaterWrite(e.Instant.Time)
+		return s.lifecycle.Transition(e)
+	case event.RenameFailed:
+		if e.Instant.State == summary.StateCompleted {
+			return s.lifecycle.RenameFailed(e)
 		}
-		return s.noteFile(e)
-	case event.StepStarted, event.StepWorking, event.StepDone, event.CompactionBlocked:
-		s.noteAfterCommit(e)
-	case event.QueryTable, event.QueryTyped, event.QueryAsOf, event.QueryCDC, event.QuerySkipping:
-		s.noteQuery(e)
+		s.orphans.AddError(e)
+	case event.Committing, event.AutoCommit:
+		return s.lifecycle.Committing(e)
+	case event.Committed:
+		s.lifecycle.Committed(e)
+	case event.Marking:
+		return s.lifecycle.Marking(e)
+	case event.Marked:
+		return s.lifecycle.Marked(e)
+	case event.WriteReturned:
+		return s.lifecycle.WriteReturned(e)
+	case event.RollbackAsked:
+		s.rollbacks.Ask(e)
+	case event.RollingBack, event.Removed:
+		s.lifecycle.Undo(e)
+
+	case event.JobFinished, event.JobFailed:
+		return s.steps.Job(e)
+	case event.IndexLookup, event.IndexUsed, event.Workload:
+		return s.steps.Preparation(e)
+	case event.LockWanted, event.LockTaken, event.LockReleased:
+		return s.steps.Lock(e)
+	case event.Operation:
+		return s.steps.Operation(e)
+	case event.Figure:
+		return s.steps.Figure(e)
+	case event.FileAssigned, event.FileOpened:
+		s.opener.LaterWrite(e)
+		return s.files.Begin(e)
+	case event.FileRecords, event.FileClosed:
+		s.opener.LaterWrite(e)
+		return s.files.Finish(e)
+	case event.StepStarted:
+		s.afterCommit.StartStep(e)
+	case event.StepWorking, event.StepDone:
+		s.afterCommit.ContinueStep(e)
+	case event.QueryTable:
+		s.opener.NoteTable(e)
+		s.query.Apply(e)
+	case event.QueryTyped, event.QueryAsOf, event.QueryCDC, event.QuerySkipping:
+		s.query.Apply(e)
 	case event.LogScanning, event.LogScanned, event.LogMerging, event.LogFileClosed:
-		s.noteLogRead(e)
-	case event.TaskFailed, event.StageAborted, event.Trouble, event.Objection, event.Rejected,
-		event.Conflict, event.ConflictResolved:
-		return s.noteError(e)
+		s.logReads.Apply(e)
+
+	case event.TaskFailed:
+		s.tasks.Failed(e)
+	case event.StageAborted:
+		s.tasks.StageAborted(e)
+	case event.Conflict:
+		return s.contention.Conflict(e)
+	case event.ConflictResolved:
+		s.contention.Resolved(e)
+	case event.Blocked:
+		return s.contention.Blocked(e)
+	case event.CompactionBlocked:
+		s.contention.CompactionBlocked(e)
+	case event.ValidatorError:
+		s.orphans.NextIncident()
+		s.exceptions.PossibleCause(e)
+	case event.PossibleCause:
+		s.exceptions.PossibleCause(e)
+	case event.Rejected:
+		return s.exceptions.Reject(e, e.Instant.Action)
 	case event.Thrown:
-		return s.noteException(e)
-	case event.StreamStarted, event.BatchPlanned, event.BatchSucceeded, event.BatchFailed,
-		event.SourceResumed, event.NoNewData:
-		return s.noteStream(e)
-	case event.CheckpointOpened, event.CheckpointDone, event.CheckpointExpired, event.CheckpointAwaited, event.FlinkJobStopped:
-		return s.noteCheckpoint(e)
+		return s.exceptions.Thrown(e)
+	case event.ErrorOn:
+		return s.exceptions.Survived(e)
+	case event.Logged:
+		s.orphans.AddError(e)
+
+	case event.BatchPlanned:
+		st.Stream.PlanBatch(e.Text, e.Thread)
+	case event.BatchSucceeded:
+		s.lifecycle.BatchSucceeded(e)
+	case event.BatchFailed:
+		return s.exceptions.BatchFailed(e)
+	case event.SourceResumed:
+		st.Stream.Resume(e.Text)
+		s.afterCommit.End(e.Thread, s.ender.Fail)
+	case event.NoNewData:
+		s.out.AddStatus(summary.Ref{}, st.Now, st.Tables.HintFor(e.Thread), st.Stream.Idle(st.Now))
+	case event.CheckpointOpened:
+		return s.checkpoints.Open(e)
+	case event.CheckpointAwaited:
+		return st.NamedBy(e, false)
+	case event.CheckpointDone:
+		s.checkpoints.Complete(e)
+	case event.CheckpointExpired:
+		s.checkpoints.Expire(e)
+	case event.FlinkJobStopped:
+		s.checkpoints.StopJob()
 	}
 	return nil
 }
 
-// Drain returns the summaries made since the last call, and forgets them.
-func (s *Source) Drain() []summary.Summary {
-	made := s.outbox
-	s.outbox = nil
-	return made
+// beforeWrite ends what a thread did before its next write.
+func (s *Source) beforeWrite(thread string) {
+	s.state.StoppedAt = 0
+	s.afterCommit.End(thread, s.ender.Fail)
+	s.query.Flush(logtime.Never)
+	s.orphans.NextWrite()
 }
 
+// Drain returns the summaries made since the last call, and forgets them.
+func (s *Source) Drain() []summary.Summary { return s.out.Drain() }
+
 // Open returns a summary of kind KindOpen for each open instant.
-func (s *Source) Open() []summary.Summary {
-	var open []summary.Summary
-	for _, in := range s.Instants {
-		if !in.OfRestore {
-			open = append(open, s.openSummary(in))
+func (s *Source) Open() (open []summary.Summary) {
+	for _, a := range s.state.Open {
+		if !a.OfRestore {
+			open = append(open, s.ender.OpenSummary(a))
 		}
 	}
 	return open
 }
 
 // OpenCount is the number of open instants.
-func (s *Source) OpenCount() int { return len(s.Instants) }
+func (s *Source) OpenCount() int { return len(s.state.Open) }
 
 // Stopped reports whether the application has logged its end.
-func (s *Source) Stopped() bool { return s.StoppedAt != 0 }
+func (s *Source) Stopped() bool { return s.state.StoppedAt != 0 }

@@ -70,9 +70,6 @@ func annotate(to plog.LogRecord, tag timeline.Tag) {
 		attrs.PutBool(attribute.TableMetadata, ref.Metadata)
 	}
 	put(attrs, attribute.TableName, tag.TableName)
-	if tag.TableInferred {
-		attrs.PutBool(attribute.TableInferred, true)
-	}
 	put(attrs, attribute.InstantTime, ref.Time)
 	put(attrs, attribute.InstantAction, string(ref.Action))
 	put(attrs, attribute.InstantState, string(tag.State))
