@@ -42,8 +42,12 @@ dist/hudi-explain: $(SOURCES)
 demo: dist/otelcol-hudi ## Run the collector on a recording with failed writes
 	@CGO_ENABLED=0 go run -trimpath ./demo
 
+# These start no goroutine, and their tests try every line, which the race detector makes ten times as slow.
+SERIAL := ./internal/timeline/... ./internal/event
+
 test: ## Run the tests that need only Go, with the race detector
-	go test -race $(TESTFLAGS) ./...
+	go test $(TESTFLAGS) $(SERIAL)
+	go test -race -timeout 20m $(TESTFLAGS) $$(go list ./... | grep -vxF "$$(go list $(SERIAL))")
 
 test-integration: build .tools/jaeger .tools/kafka $(INTEGRATION_TOOLS) ## Test the built programs against real servers; .ci/run installs those
 	go test -tags integration -count 1 -p 1 -timeout 40m $(TESTFLAGS) ./test/...

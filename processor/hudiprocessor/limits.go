@@ -10,7 +10,6 @@ import (
 const (
 	maxOpenPerSource = 1000
 	maxSteps         = 128
-	maxSegments      = 64
 	maxUnsentRecords = 50_000
 )
 
@@ -21,30 +20,29 @@ const (
 	limitUnsentRecords = "unsent_records"
 	limitFreeDisk      = "min_free_disk"
 	limitRecordSize    = "record_size"
-	limitLayoutReport  = "layout_report"
 )
 
 // evictionCandidates is how many of the longest silent sources are searched for one that waits for nothing.
 const evictionCandidates = 256
 
 // enforceLimits closes the sources that have been silent for longest, until the rest fit.
-func (b *batch) enforceLimits() {
-	all := b.p.sources
-	for all.followed.Load() > int64(b.p.config.MaxSources) {
+func (p *hudiProcessor) enforceLimits(b *batch) {
+	all := p.sources
+	for all.followed.Load() > int64(p.config.MaxSources) {
 		oldest := all.where(evictionCandidates, func(src *source) bool { return !src.retired.Load() })
 		if oldest == nil {
 			break
 		}
 		losesLeast := max(0, slices.IndexFunc(oldest, func(src *source) bool { return !src.awake.Load() }))
-		b.p.telemetry.limitReached(limitSources)
-		b.visit(oldest[losesLeast], func(v *visit) { v.retire(summary.LimitReached) })
+		p.telemetry.limitReached(limitSources)
+		b.withSource(oldest[losesLeast], func(t *sourceTxn) { t.retire(summary.LimitReached) })
 	}
-	for all.open.Load() > int64(b.p.config.MaxOpenInstants) {
+	for all.open.Load() > int64(p.config.MaxOpenInstants) {
 		oldest := all.where(1, func(src *source) bool { return src.open.Load() > 0 })
 		if oldest == nil {
 			break
 		}
-		b.p.telemetry.limitReached(limitOpenInstants)
-		b.visit(oldest[0], func(v *visit) { v.close(summary.LimitReached) })
+		p.telemetry.limitReached(limitOpenInstants)
+		b.withSource(oldest[0], func(t *sourceTxn) { t.close(summary.LimitReached) })
 	}
 }

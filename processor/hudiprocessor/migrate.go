@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/logwriter"
 )
 
 // importVersion1 reads the keys "source/N" and "table/N", which count from 1.
@@ -30,7 +31,7 @@ func (p *hudiProcessor) importVersion1() {
 		first, encodedTimeline, _ := bytes.Cut(content, []byte("\n"))
 		src, err := p.restoreSource(first, encodedTimeline)
 		if err == nil {
-			src.changed(p)
+			src.changed = true
 			p.put(src)
 		}
 		return err
@@ -45,16 +46,16 @@ func (p *hudiProcessor) handOverBacklog(content []byte) error {
 		return err
 	}
 	src := p.sources.get("backlogs", p.newSource)
-	var statuses sheet
+	var statuses logwriter.Builder
 	for _, status := range backlog.Statuses(src.id) {
-		if err := statuses.addSummary(src.resource, &status, ""); err != nil {
+		if err := statuses.AddSummary(src.resource, &status, ""); err != nil {
 			return err
 		}
 	}
-	if statuses.used() {
-		src.outbox.Add(statuses.logs, true)
+	if statuses.Used() {
+		src.outbox.Add(statuses.Logs, true)
 	}
-	src.changed(p)
+	src.changed = true
 	p.put(src)
 	p.sources.recount(src)
 	return nil

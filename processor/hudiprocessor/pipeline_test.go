@@ -3,6 +3,9 @@ package hudiprocessor
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,6 +15,7 @@ import (
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -110,4 +114,24 @@ func TestShutdownWithoutStorageReportsSummariesThatAreLost(t *testing.T) {
 	r.refuse(errFull)
 	require.ErrorContains(t, r.processor.Shutdown(t.Context()), "the last summaries of driver.log were not accepted")
 	assert.NoError(t, r.processor.Shutdown(t.Context()))
+}
+
+func TestRawLinesThatComeTwiceCountNoFailureTwice(t *testing.T) {
+	failuresIn := func(t *testing.T, batches []plog.Logs) (incidents []string) {
+		for _, s := range start(t, nil).feed(batches...).stop().summaries {
+			if s.Kind == summary.KindFailure || s.Kind == summary.KindApplicationEnded || s.Outcome() == summary.Failed {
+				incidents = append(incidents, fmt.Sprintf("%s %x", s.Kind, s.ID()))
+			}
+		}
+		slices.Sort(incidents)
+		return slices.Compact(incidents) // The connector knows a replay by its id.
+	}
+	for _, view := range recording.Views(t, "recordings/*/default") {
+		for _, file := range recording.Files(t, view) {
+			lines := strings.Split(recording.Read(t, file), "\n")
+			once := failuresIn(t, rawBatches("driver.log", lines))
+			assert.Equal(t, once, failuresIn(t, rawBatches("driver.log", slices.Concat(lines, lines))), "all of %s", file)
+			assert.Equal(t, once, failuresIn(t, rawBatches("driver.log", slices.Concat(lines, lines[len(lines)/2:]))), "the end of %s", file)
+		}
+	}
 }

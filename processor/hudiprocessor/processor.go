@@ -18,6 +18,11 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/classify"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/delivery"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/logwriter"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/tracker"
 )
 
 // hudiProcessor does not use processorhelper, because it must hear the pipeline's answer to each
@@ -30,14 +35,16 @@ type hudiProcessor struct {
 	logger *zap.Logger
 	mask   func(string) string
 
-	pipeline  *pipeline
-	telemetry *telemetry
-	sources   *sources
-	h2oCopies *origin.Copies
-	// sieves are the idle ones. A sync.Pool would lose their caches to the frequent collections that file_log causes.
-	sieves chan *sieve
-	store  statestore.Store
-	stored *statestore.Map
+	sender      delivery.Sender
+	retries     delivery.Retries
+	telemetry   *telemetry
+	sources     *sources
+	tracking    tracker.Settings
+	classifiers classifierPool
+	lineWriter  logwriter.LineWriter
+	h2oCopies   *origin.Copies
+	store       statestore.Store
+	stored      *statestore.Map
 	// once is nil in a collector.
 	once oneshot.Run
 
@@ -55,14 +62,22 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Logs, on
 	p := &hudiProcessor{
 		id: set.ID, config: config, format: format, rules: rules, logger: set.Logger,
 		sources: newSources(), once: once, h2oCopies: origin.NewCopies(),
-		sieves: make(chan *sieve, maxIdleSieves), stopTimer: func() {},
+		stopTimer: func() {},
 	}
-	p.pipeline = newPipeline(next, p.checkDisk)
+	p.sender.Next, p.sender.Ready = next, p.checkDisk
+	p.classifiers = classifierPool{make(chan *classify.Classifier, maxIdleClassifiers), p.newClassifier}
 	if p.mask, err = config.masker(); err != nil {
 		return nil, err
 	}
-	p.telemetry, err = newTelemetry(set.TelemetrySettings, p)
-	return p, err
+	if p.telemetry, err = newTelemetry(set.TelemetrySettings, p); err != nil {
+		return nil, err
+	}
+	p.lineWriter.Mask = p.mask
+	p.tracking = tracker.Settings{Logger: p.logger, Mask: p.mask, Live: once == nil, Timeline: timeline.Settings{
+		Timeout: config.InstantTimeout, MaxOpen: min(config.MaxOpenInstants, maxOpenPerSource), MaxSteps: maxSteps,
+		LimitReached: p.telemetry.limitReached,
+	}}
+	return p, nil
 }
 
 func (p *hudiProcessor) checkDisk(ctx context.Context) error {
@@ -92,7 +107,7 @@ func (p *hudiProcessor) Start(ctx context.Context, host component.Host) error {
 
 func (p *hudiProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	if offer := noise.OfferIn(ctx); offer != nil {
-		offer.Answers = append(offer.Answers, p.lendSieve)
+		offer.Answers = append(offer.Answers, p.newSkipper)
 	}
 	if logs.ResourceLogs().Len() == 0 {
 		return nil
@@ -109,15 +124,15 @@ func (p *hudiProcessor) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	}
 
 	b := p.newBatch()
-	retried := p.pipeline.wasRefused(logs)
-	if retried {
+	in := input{batch: b, retried: p.retries.Take(logs)}
+	if in.retried {
 		b.takeUnsent()
 	}
-	b.read(logs, retried)
-	b.enforceLimits()
+	in.read(logs)
+	p.enforceLimits(b)
 	err := b.send(ctx)
-	if isRetryable(err) && b.unmarked {
-		p.pipeline.rememberRefused(logs)
+	if delivery.IsRetryable(err) && in.hasNoOffsets {
+		p.retries.Expect(logs)
 	}
 	return err
 }
@@ -132,9 +147,9 @@ func (p *hudiProcessor) Shutdown(ctx context.Context) (err error) {
 		defer cancel()
 		for _, src := range p.sources.sorted() {
 			b := p.newBatch()
-			b.visit(src, func(v *visit) {
+			b.withSource(src, func(t *sourceTxn) {
 				if !p.store.Persistent() {
-					v.close(summary.EndOfInput)
+					t.close(summary.EndOfInput)
 				}
 			})
 			if refusal := b.send(sending); refusal != nil && !p.store.Persistent() && err == nil {

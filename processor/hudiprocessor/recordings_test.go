@@ -21,6 +21,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/classify"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 )
 
@@ -76,7 +77,7 @@ func TestOfTheRecordedLoggersOnlyTheJobsOwnAreNotNoise(t *testing.T) {
 	} {
 		for _, line := range behindReceiver(t, pattern).lines {
 			record := intake.Parsed(line.LogRecord)
-			if line.SeverityNumber() == plog.SeverityNumberInfo && !standsOut(&record) && !reader.Read(&record).Lifecycle {
+			if line.SeverityNumber() == plog.SeverityNumberInfo && !classify.NeverNoise(&record) && !reader.Read(&record).Lifecycle {
 				kept[record.Logger] = true
 			}
 		}

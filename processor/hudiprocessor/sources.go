@@ -30,10 +30,10 @@ func (s *sources) get(id string, create func(id string) *source) *source {
 	src := s.byID[id]
 	if src == nil {
 		src = create(id)
-		s.byID[id], src.place = src, s.bySilence.PushBack(src)
+		s.byID[id], src.element = src, s.bySilence.PushBack(src)
 		s.followed.Add(1)
 	}
-	s.bySilence.MoveToBack(src.place)
+	s.bySilence.MoveToBack(src.element)
 	return src
 }
 
@@ -48,11 +48,11 @@ func (s *sources) setRetired(src *source, retired bool) {
 }
 
 func (s *sources) recount(src *source) {
-	open, unsent := int64(src.timeline.OpenCount()), src.outbox.Records()
+	open, unsent := int64(src.tracker.OpenCount()), src.outbox.Records()
 	s.open.Add(open - src.open.Swap(open))
 	s.unsent.Add(int64(unsent - src.unsent))
 	src.unsent = unsent
-	src.awake.Store(unsent > 0 || src.unsaved || !src.timeline.Settled() || src.stream != nil && src.stream.Pending())
+	src.awake.Store(unsent > 0 || src.changed || !src.tracker.Settled() || src.hasPendingRecord())
 }
 
 func (s *sources) forget(src *source) {
@@ -60,7 +60,7 @@ func (s *sources) forget(src *source) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.byID, src.id)
-	s.bySilence.Remove(src.place)
+	s.bySilence.Remove(src.element)
 }
 
 // where returns up to most sources that pass a test, which may read only what needs no lock.

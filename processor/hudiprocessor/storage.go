@@ -13,12 +13,13 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/outbox"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/tracker"
 )
 
 // storedSource is a source's entry, less its timeline.
 type storedSource struct {
 	ID string `json:"id"`
-	*progress
+	*tracker.State
 	// Resource is an OTLP protobuf message with one resource and nothing else.
 	Resource []byte         `json:"resource"`
 	Stream   *intake.State  `json:"stream,omitempty"`
@@ -41,20 +42,12 @@ func (p *hudiProcessor) openStorage(ctx context.Context, host component.Host) er
 	})
 }
 
-// changed notes that the storage, if there is one, lacks something.
-func (s *source) changed(p *hudiProcessor) { s.unsaved = p.store.Persistent() }
-
-func (s *source) timelineChanged(p *hudiProcessor) {
-	s.encodedTimeline = nil
-	s.changed(p)
-}
-
 // put hands a locked source to the next save, if it has changed.
 func (p *hudiProcessor) put(src *source) {
-	if !src.unsaved {
+	changed := src.changed
+	if src.changed = false; !changed || !p.store.Persistent() {
 		return
 	}
-	src.unsaved = false
 	content, err := src.encode()
 	if err != nil {
 		p.telemetry.stateError(context.Background(), "save")
@@ -73,7 +66,7 @@ func (p *hudiProcessor) save(ctx context.Context) {
 
 // encode gives a JSON array of the storedSource and the timeline.
 func (s *source) encode() (content []byte, err error) {
-	stored := storedSource{ID: s.id, progress: &s.progress, Outbox: &s.outbox}
+	stored := storedSource{ID: s.id, State: &s.tracker.State, Outbox: &s.outbox}
 	logs := plog.NewLogs()
 	s.resource.CopyTo(logs.ResourceLogs().AppendEmpty().Resource().Attributes())
 	if stored.Resource, err = new(plog.ProtoMarshaler).MarshalLogs(logs); err != nil {
@@ -84,24 +77,23 @@ func (s *source) encode() (content []byte, err error) {
 			return nil, err
 		}
 	}
-	if s.encodedTimeline == nil {
-		if s.encodedTimeline, err = json.Marshal(s.timeline); err != nil {
-			return nil, err
-		}
+	encodedTimeline, err := s.tracker.EncodeTimeline()
+	if err != nil {
+		return nil, err
 	}
 	content, err = json.Marshal(stored)
-	return fmt.Appendf(nil, "[%s,%s]", content, s.encodedTimeline), err
+	return fmt.Appendf(nil, "[%s,%s]", content, encodedTimeline), err
 }
 
 func (p *hudiProcessor) restoreSource(encodedSource, encodedTimeline []byte) (*source, error) {
 	src := p.newSource("")
-	stored := storedSource{progress: &src.progress, Outbox: &src.outbox}
+	stored := storedSource{State: new(tracker.State), Outbox: &src.outbox}
 	if err := json.Unmarshal(encodedSource, &stored); err != nil {
 		return nil, err
 	}
-	src.id, src.heldUpUntil = stored.ID, time.Now().Add(resumeWithin)
-	src.timeline = p.newTimeline(src.name())
-	if err := json.Unmarshal(encodedTimeline, src.timeline); err != nil {
+	src.id, src.retryExpectedUntil = stored.ID, time.Now().Add(resumeWithin)
+	var err error
+	if src.tracker, err = tracker.Restore(src.id, &p.tracking, *stored.State, encodedTimeline); err != nil {
 		return nil, fmt.Errorf("timeline of %s: %w", src.id, err)
 	}
 	logs, err := new(plog.ProtoUnmarshaler).UnmarshalLogs(stored.Resource)
@@ -109,7 +101,7 @@ func (p *hudiProcessor) restoreSource(encodedSource, encodedTimeline []byte) (*s
 		return nil, fmt.Errorf("resource of %s: %w", src.id, err)
 	}
 	for _, resource := range logs.ResourceLogs().All() {
-		src.resource = resource.Resource().Attributes()
+		src.setResource(resource.Resource().Attributes())
 	}
 	if stored.Stream != nil {
 		if src.stream, err = intake.RestoreStream(p.format, stored.Stream); err != nil {
@@ -119,6 +111,7 @@ func (p *hudiProcessor) restoreSource(encodedSource, encodedTimeline []byte) (*s
 	if p.sources.get(src.id, func(string) *source { return src }) != src {
 		return nil, fmt.Errorf("another entry holds %s", src.id)
 	}
+	src.tracker.Compact()
 	p.sources.recount(src)
 	return src, nil
 }

@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/otel/metric"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/oneshot"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/classify"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/metadata"
 )
 
@@ -77,6 +78,12 @@ func (t *telemetry) limitReached(limit string) {
 		t.once.LimitReached(limit, 1)
 	}
 	t.ProcessorHudiLimitReached.Add(context.Background(), 1, withLimit(limit))
+}
+
+func (t *telemetry) classified(ctx context.Context, counts classify.Counts) {
+	add(ctx, t.ProcessorHudiRecordsRead, counts.Read)
+	add(ctx, t.ProcessorHudiRecordsUnrecognised, counts.Unrecognised)
+	add(ctx, t.ProcessorHudiRecordsReplayed, counts.Replayed)
 }
 
 func (t *telemetry) refused(ctx context.Context, records int, permanent bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/limit"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/timeline/internal/logtime"
 )
 
 // Set is one log's attempts. It is stored between runs.
@@ -28,6 +29,9 @@ type Ended struct {
 	Outcome  summary.Outcome `json:"outcome,omitempty"`
 	Attempts int             `json:"attempts,omitempty"`
 	Closure  summary.Closure `json:"closure,omitempty"`
+	// Last and Rewinds are the clock's at its last line.
+	Last    summary.Millis `json:"last,omitempty"`
+	Rewinds int            `json:"rewinds,omitempty"`
 }
 
 // Latest returns the open attempt that began last among those that match.
@@ -119,6 +123,16 @@ func (s *Set) Remembered(ref summary.Ref) *Ended {
 			if ref.Action != "" || r.Ref.Action != summary.Savepoint {
 				return r
 			}
+		}
+	}
+	return nil
+}
+
+// Redelivered returns the ended attempt whose lines are coming a second time, if the log has gone back to them.
+func (s *Set) Redelivered(ref summary.Ref, clock *logtime.Clock) *Ended {
+	for i := range s.Recent {
+		if r := &s.Recent[i]; r.Rewinds < clock.Rewinds && clock.Now <= r.Last && mayBe(&r.Ref, &ref) {
+			return r
 		}
 	}
 	return nil

@@ -57,6 +57,14 @@ func (c *Clock) Set(e *event.Event) {
 	}
 }
 
+// RewindsAt is what Rewinds was at a recent line's time.
+func (c *Clock) RewindsAt(at summary.Millis) int {
+	if at-c.Now >= Second {
+		return c.Rewinds - 1
+	}
+	return c.Rewinds
+}
+
 // NotBefore sharpens a time in whole seconds with a moment that the line is known to follow: an
 // instant time, or the end of a step whose length is logged.
 func (c *Clock) NotBefore(moment summary.Millis) {

@@ -47,6 +47,9 @@ func (o *Opener) OfFile(e *event.Event) *attempt.Attempt {
 		if earlier := set.Remembered(ref); earlier != nil && earlier.Outcome != summary.Unknown {
 			a.Ref.Attempt = a.First
 		}
+		if same := set.Redelivered(ref, o.Clock); same != nil {
+			a.Ref.Attempt = same.Ref.Attempt
+		}
 	}
 	a.Ref.Table, a.Ref.Metadata, a.FileNamed = cmp.Or(ref.Table, a.Ref.Table), ref.Metadata, true
 	a.Ref.Action = instant.RequestedAction(a.Ref.Action, ref.Action)
@@ -92,6 +95,10 @@ func (o *Opener) resume(ref summary.Ref, e *event.Event) *attempt.Attempt {
 	}
 	ref.Action = instant.RequestedAction(ref.Action, before.Ref.Action)
 	a := o.Open(ref, e.Thread)
+	if same := o.Attempts.Redelivered(ref, o.Clock); same != nil {
+		a.Ref.Attempt, a.Facts.AttemptNumber = same.Ref.Attempt, same.Attempts
+		return a
+	}
 	hadStarted := before.State != summary.StateRequested
 	if startsAgain := starts && hadStarted; startsAgain || before.Outcome != summary.Unknown {
 		a.Ref.Attempt, a.Facts.AttemptNumber = o.Clock.Now, before.Attempts+1

@@ -21,14 +21,15 @@ type reported struct {
 // Repeats notes a failure, and reports whether the log had it before it went back in time.
 func (h *History) Repeats(kind summary.Kind, cause summary.Cause, clock *logtime.Clock) bool {
 	hash := crc32.ChecksumIEEE([]byte(string(kind) + cause.Type + cause.Message))
+	rewinds := clock.RewindsAt(cause.Time)
 	for i := range *h {
 		earlier := &(*h)[i]
 		sameIncident := earlier.Hash == hash && max(earlier.Time-cause.Time, cause.Time-earlier.Time) <= logtime.GraceWait
-		if sameIncident && earlier.Rewinds != clock.Rewinds {
-			earlier.Rewinds = clock.Rewinds
+		if sameIncident && earlier.Rewinds != rewinds {
+			earlier.Rewinds = rewinds
 			return true
 		}
 	}
-	*h = limit.AppendLatest(*h, reported{hash, cause.Time, clock.Rewinds}, limit.RecentFailures)
+	*h = limit.AppendLatest(*h, reported{hash, cause.Time, rewinds}, limit.RecentFailures)
 	return false
 }

@@ -117,7 +117,10 @@ func (v *Ender) end(a *attempt.Attempt, outcome summary.Outcome) {
 		a.Ref.Attempt = a.Last
 	}
 	a.Evidence = v.evidenceFor(a)
-	set.Remember(attempt.Ended{Ref: a.Ref, State: a.State, Outcome: outcome, Attempts: a.Facts.AttemptNumber, Closure: a.Facts.Closure})
+	set.Remember(attempt.Ended{
+		Ref: a.Ref, State: a.State, Outcome: outcome, Attempts: a.Facts.AttemptNumber, Closure: a.Facts.Closure,
+		Last: a.Last, Rewinds: v.Clock.RewindsAt(a.Last),
+	})
 	bySilence := a.Facts.Closure == summary.TimedOut || a.Facts.Closure == summary.NoCheckpoint
 	if bySilence && !a.IsUnstartedPlan() {
 		set.TimedOut = limit.AppendLatest(set.TimedOut, a, limit.DormantInstants)

@@ -13,10 +13,10 @@ import (
 type Parcel struct {
 	logs    plog.Logs
 	records int
-	// precious records get a second try after a permanent refusal, which may have been about other
+	// retryAfterPermanent gives them a second try after a permanent refusal, which may have been about other
 	// records of the same batch.
-	precious bool
-	sending  bool
+	retryAfterPermanent bool
+	sending             bool
 }
 
 // Outbox is one source's parcels, in order. Its zero value is empty, and its JSON form is its whole state.
@@ -25,8 +25,8 @@ type Outbox struct {
 }
 
 // Add takes ownership of logs.
-func (o *Outbox) Add(logs plog.Logs, precious bool) {
-	o.parcels = append(o.parcels, &Parcel{logs: logs, records: logs.LogRecordCount(), precious: precious})
+func (o *Outbox) Add(logs plog.Logs, retryAfterPermanent bool) {
+	o.parcels = append(o.parcels, &Parcel{logs: logs, records: logs.LogRecordCount(), retryAfterPermanent: retryAfterPermanent})
 }
 
 // Records is the number of records held, those being sent included.
@@ -53,14 +53,14 @@ func (o *Outbox) Take(batch plog.Logs) (taken []*Parcel) {
 	return taken
 }
 
-// Settle takes the pipeline's answer to parcels from Take. It returns the number of their records that stay.
-func (o *Outbox) Settle(taken []*Parcel, answer error) (staying int) {
+// Acknowledge takes the pipeline's answer to parcels from Take. It returns the number of their records that stay.
+func (o *Outbox) Acknowledge(taken []*Parcel, answer error) (staying int) {
 	permanent := consumererror.IsPermanent(answer)
 	for _, parcel := range taken {
-		if answer == nil || permanent && !parcel.precious {
+		if lost := permanent && !parcel.retryAfterPermanent; lost || answer == nil {
 			parcel.records = 0
 		}
-		parcel.precious = parcel.precious && !permanent
+		parcel.retryAfterPermanent = parcel.retryAfterPermanent && !permanent
 		parcel.sending = false
 		staying += parcel.records
 	}

@@ -1,4 +1,4 @@
-package hudiprocessor
+package tracker
 
 import "time"
 

@@ -1,4 +1,4 @@
-package hudiprocessor
+package logwriter
 
 import (
 	"strings"
@@ -13,9 +13,15 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
 )
 
-// writeLine fills a kept record from the one that was delivered, from what was read in it, and from its tag.
-func (p *hudiProcessor) writeLine(to plog.LogRecord, record *layout.Record, delivered plog.LogRecord, tag timeline.Tag) {
-	attrs, message := to.Attributes(), p.mask(record.Message)
+// LineWriter writes kept lines.
+type LineWriter struct {
+	// Mask hides secrets.
+	Mask func(string) string
+}
+
+// Write fills a kept record from the one that was delivered, from what was read in it, and from its tag.
+func (w LineWriter) Write(to plog.LogRecord, record *layout.Record, delivered plog.LogRecord, tag timeline.Tag) {
+	attrs, message := to.Attributes(), w.Mask(record.Message)
 	if record.Origin == nil {
 		attrs.EnsureCapacity(delivered.Attributes().Len() + annotations(tag))
 		delivered.CopyTo(to)
@@ -23,20 +29,20 @@ func (p *hudiProcessor) writeLine(to plog.LogRecord, record *layout.Record, deli
 		for name, value := range attrs.All() {
 			// The receiver's operators may have copied parts of the line.
 			if !strings.HasPrefix(name, "exception.") && !strings.HasPrefix(name, "log.") {
-				p.maskValue(value)
+				w.maskValue(value)
 			}
 		}
 	} else {
 		intake.CopyRaw(delivered, to)
-		p.maskAttributes(attrs) // An operator may have left a copy of the line there.
+		w.maskAttributes(attrs) // An operator may have left a copy of the line there.
 		writeHeader(to, record)
 	}
 	if to.Body().Type() != pcommon.ValueTypeStr || to.Body().Str() != message {
 		to.Body().SetStr(message)
 	}
 	put(attrs, attribute.ExceptionType, record.Exception.Type)
-	put(attrs, attribute.ExceptionMessage, p.mask(record.Exception.Message))
-	put(attrs, attribute.ExceptionStacktrace, p.mask(record.Exception.Stacktrace))
+	put(attrs, attribute.ExceptionMessage, w.Mask(record.Exception.Message))
+	put(attrs, attribute.ExceptionStacktrace, w.Mask(record.Exception.Stacktrace))
 	annotate(to, tag)
 }
 
@@ -85,23 +91,23 @@ func put(attrs pcommon.Map, name, value string) {
 	}
 }
 
-func (p *hudiProcessor) maskAttributes(attrs pcommon.Map) {
+func (w LineWriter) maskAttributes(attrs pcommon.Map) {
 	for _, value := range attrs.All() {
-		p.maskValue(value)
+		w.maskValue(value)
 	}
 }
 
-func (p *hudiProcessor) maskValue(value pcommon.Value) {
+func (w LineWriter) maskValue(value pcommon.Value) {
 	switch value.Type() {
 	case pcommon.ValueTypeStr:
-		if masked := p.mask(value.Str()); masked != value.Str() {
+		if masked := w.Mask(value.Str()); masked != value.Str() {
 			value.SetStr(masked)
 		}
 	case pcommon.ValueTypeMap:
-		p.maskAttributes(value.Map())
+		w.maskAttributes(value.Map())
 	case pcommon.ValueTypeSlice:
 		for _, item := range value.Slice().All() {
-			p.maskValue(item)
+			w.maskValue(item)
 		}
 	}
 }
