@@ -43,7 +43,8 @@ func unwrapCRI(l *line, memo *timeMemo) (partial, found bool) {
 	}
 	stream, tag := streamOf(l.text[end+1:end+7]), l.text[end+7:end+fields]
 	var written timestamp
-	if stream == noStream || tag != " F" && tag != " P" || memo.scan(l.text[:end], &written) != end || written.form != fullDate {
+	isTag := tag == " F" || tag == " P"
+	if stream == noStream || !isTag || memo.scan(l.text[:end], &written) != end || written.form != fullDate {
 		return false, false
 	}
 	l.text, l.stream, l.written = l.text[min(end+fields+1, len(l.text)):], stream, written
@@ -60,7 +61,7 @@ type containerQueue struct {
 
 type queuedLine struct {
 	text []byte
-	place
+	position
 	partial bool
 }
 
@@ -76,7 +77,7 @@ func (q *containerQueue) add(l *line, partial bool, limit int) {
 	i := slices.IndexFunc(q.lines, func(queued queuedLine) bool { return queued.partial && queued.stream == l.stream })
 	if i < 0 {
 		i = len(q.lines)
-		q.lines = append(q.lines, queuedLine{place: l.place})
+		q.lines = append(q.lines, queuedLine{position: l.position})
 		if last := len(q.free) - 1; last >= 0 {
 			q.lines[i].text, q.free = q.free[last], q.free[:last]
 		}
@@ -103,50 +104,61 @@ func (q *containerQueue) isFull(limit int) bool {
 	return len(q.lines) > maxWaitingLines || size > limit
 }
 
-// fromContainer takes a line, or part of one, from a container runtime's log.
-func (d *Decoder) fromContainer(l *line, partial bool) {
-	if l.offset < d.state.Consumed[l.stream] {
+// containerReader puts the lines of a container's two streams together, and in order.
+type containerReader struct {
+	queue  containerQueue
+	next   *dumpReader
+	joiner *joiner
+}
+
+// take takes a line, or part of one, from a container runtime's log.
+func (c *containerReader) take(l *line, partial bool) {
+	if l.offset < c.joiner.out.consumed[l.stream] {
 		return
 	}
-	if len(d.container.lines) == 0 && !partial && (l.stream == d.open.stream || !d.expectsMore()) {
+	if len(c.queue.lines) == 0 && !partial && !c.mustWait(l.stream) {
 		l.text = trimLine(l.text)
-		d.unwrapped(l)
+		c.next.take(l)
 		return
 	}
-	d.container.add(l, partial, d.format.maxSize)
-	d.drainContainer(d.container.isFull(d.format.maxSize))
+	c.queue.add(l, partial, c.joiner.format.maxSize)
+	c.drain(c.queue.isFull(c.joiner.format.maxSize))
 }
 
-// expectsMore reports whether the pending record is worth making the other stream wait for.
-func (d *Decoder) expectsMore() bool {
-	r := d.open
-	return r.active && r.stream != noStream && (r.header.level >= Warn || r.shaped && r.shape.Phase != inOutput)
+// mustWait reports whether another stream has a pending record that is worth waiting for.
+func (c *containerReader) mustWait(stream streamID) bool {
+	r := c.joiner.open
+	if !r.active || r.stream == noStream || r.stream == stream {
+		return false
+	}
+	inStackTrace := r.shaped && r.shape.Phase != inOutput
+	return inStackTrace || r.header.level >= Warn
 }
 
-// drainContainer decodes the queued lines that need not wait, or if forced all of them.
-func (d *Decoder) drainContainer(forced bool) {
-	for q := &d.container; len(q.lines) > 0; {
-		i, ready := d.nextQueued()
+// drain decodes the queued lines that need not wait, or if forced all of them.
+func (c *containerReader) drain(forced bool) {
+	for q := &c.queue; len(q.lines) > 0; {
+		i, ready := c.nextQueued()
 		if !ready && !forced {
 			return
 		}
-		l := line{text: trimLine(view(q.lines[i].text)), place: q.lines[i].place}
-		d.unwrapped(&l)
+		l := line{text: trimLine(view(q.lines[i].text)), position: q.lines[i].position}
+		c.next.take(&l)
 		q.remove(i)
 	}
 }
 
 // nextQueued picks the line that continues the pending record, or else the first.
-func (d *Decoder) nextQueued() (index int, ready bool) {
-	lines := d.container.lines
-	if lines[0].stream == d.open.stream || !d.expectsMore() {
+func (c *containerReader) nextQueued() (index int, ready bool) {
+	lines := c.queue.lines
+	if !c.mustWait(lines[0].stream) {
 		return 0, !lines[0].partial
 	}
-	i := slices.IndexFunc(lines, func(queued queuedLine) bool { return queued.stream == d.open.stream })
+	i := slices.IndexFunc(lines, func(queued queuedLine) bool { return queued.stream == c.joiner.open.stream })
 	if i < 0 || lines[i].partial {
 		return 0, false
 	}
-	if d.wouldExtend(trimLine(view(lines[i].text))) {
+	if c.wouldExtend(trimLine(view(lines[i].text))) {
 		return i, true
 	}
 	return 0, !lines[0].partial
@@ -154,12 +166,15 @@ func (d *Decoder) nextQueued() (index int, ready bool) {
 
 // wouldExtend reports whether decode is sure to add the line to the pending record, so that taking
 // it out of turn cannot begin a record out of order.
-func (d *Decoder) wouldExtend(text string) bool {
-	if d.state.Prefix != "" || d.state.Dump.Phase != outsideDump || strings.ContainsRune(text, escape) ||
+func (c *containerReader) wouldExtend(text string) bool {
+	if c.joiner.prefix != "" || c.next.state.Phase != outsideDump || strings.ContainsRune(text, escape) ||
 		hasAnyPrefix(text, "[", `{"`, logTypeKey) || strings.Contains(text, containerKey) ||
-		len(d.open.body())+1+maxBlankLines+len(text) > d.format.maxSize {
+		len(c.joiner.open.body())+1+maxBlankLines+len(text) > c.joiner.format.maxSize {
 		return false
 	}
-	next := *d.open.currentShape()
-	return skipBlanks(text, 0) == len(text) || !d.scan(text, &d.spare.header) && next.takes(text)
+	next := *c.joiner.open.currentShape()
+	if skipBlanks(text, 0) == len(text) {
+		return true
+	}
+	return !c.joiner.scan(text, &c.joiner.spare.header) && next.takes(text)
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -46,34 +47,26 @@ type Checkpoint struct {
 }
 
 // Decoder turns one stream's lines into records. It belongs to one goroutine at a time.
+//
+// It takes each line out of its wrapper, and then passes it through its parts in their order.
 type Decoder struct {
-	format *Format
-	stream Stream
-	skip   func(level Level, logger, message string) bool
-	// latest is a time that no line is later than.
-	latest wall
-	state  Checkpoint
-	counts Counts
+	format      *Format
+	wrapper     jsonLine
+	wrapperTime timeMemo
 
-	// open is the pending record. A line is scanned into spare, and if it has a header the two swap.
-	open, spare *draft
-	container   containerQueue
-	json        jsonLine
-	record      Record
-	names       recentNames
-	// emitted counts the calls of Emit.
-	emitted int
-
-	headerTime, wrapperTime timeMemo
+	container containerReader
+	dump      dumpReader
+	joiner    joiner
+	out       emitter
 }
 
 // line is one line of the log's own text, and where it came from.
 type line struct {
 	text string
-	place
+	position
 }
 
-type place struct {
+type position struct {
 	// offset and last differ for a line that a container runtime has split.
 	offset, last int64
 	// written is the time that a wrapper gives, if any.
@@ -85,8 +78,10 @@ type place struct {
 
 // NewDecoder returns a decoder for a stream's beginning.
 func NewDecoder(format *Format, stream Stream) *Decoder {
-	d := &Decoder{format: format, stream: stream, open: new(draft), spare: new(draft)}
-	d.state.Origin = origin.FromPath(stream.Path)
+	d := &Decoder{format: format, out: emitter{zone: format.zone, stream: stream, origin: origin.FromPath(stream.Path)}}
+	d.joiner = joiner{format: format, out: &d.out, beginsDump: d.dump.beginsDump, open: new(draft), spare: new(draft)}
+	d.dump = dumpReader{next: &d.joiner, out: &d.out}
+	d.container = containerReader{next: &d.dump, joiner: &d.joiner}
 	d.SetModTime(time.Now())
 	return d
 }
@@ -95,36 +90,39 @@ func NewDecoder(format *Format, stream Stream) *Decoder {
 //
 // It is asked once for each finished record that has a level and no exception, with what Emit would
 // get. The strings are views of a buffer, and must not be retained.
-func (d *Decoder) SetSkip(skip func(level Level, logger, message string) bool) { d.skip = skip }
+func (d *Decoder) SetSkip(skip func(level Level, logger, message string) bool) { d.out.skip = skip }
 
 // SetModTime gives a time that no line is later than: the file's mtime, or when a line was received.
 // It dates the lines of a layout without a date until they date themselves.
 func (d *Decoder) SetModTime(latest time.Time) {
 	if latest.Unix() > 0 {
-		d.latest = wallOf(latest.In(d.format.zone))
+		d.out.latest = wallOf(latest.In(d.format.zone))
 	}
 }
 
 // Flush finishes what is pending. After it, offsets may start again, as in the next file of a rotation.
 func (d *Decoder) Flush() {
-	d.drainContainer(true)
-	d.interrupt()
-	d.state.Consumed = [streams]int64{}
-	d.warnIfUnrecognised(passThroughBalance)
+	d.container.drain(true)
+	d.joiner.interrupt()
+	d.out.consumed = [streams]int64{}
+	d.out.warnIfUnrecognised(passThroughBalance)
 }
 
 // Pending returns the offset of the first line that is in no finished record, if there is one.
 func (d *Decoder) Pending() (offset int64, ok bool) {
-	if d.open.active {
-		return d.open.offset, true
+	if d.joiner.open.active {
+		return d.joiner.open.offset, true
 	}
-	return d.container.firstOffset()
+	return d.container.queue.firstOffset()
 }
 
 // Checkpoint returns the state with which to read again from Pending, or else from the next line.
 // It must not be called from Emit.
 func (d *Decoder) Checkpoint() Checkpoint {
-	checkpoint := d.state
+	checkpoint := Checkpoint{
+		Origin: d.out.origin, Clock: d.out.clock, Recognition: d.out.recognition, Consumed: d.out.consumed,
+		Dump: d.dump.state, Prefix: d.joiner.prefix, Interrupted: d.joiner.interrupted,
+	}
 	from, pending := d.Pending()
 	for stream, consumed := range checkpoint.Consumed {
 		if !pending || consumed <= from {
@@ -136,107 +134,48 @@ func (d *Decoder) Checkpoint() Checkpoint {
 
 // Restore gives a new decoder a checkpoint.
 func (d *Decoder) Restore(checkpoint Checkpoint) {
-	if checkpoint.Origin == nil {
-		checkpoint.Origin = d.state.Origin
-	}
-	d.state = checkpoint
+	d.out.origin = cmp.Or(checkpoint.Origin, d.out.origin)
+	d.out.clock, d.out.recognition, d.out.consumed = checkpoint.Clock, checkpoint.Recognition, checkpoint.Consumed
+	d.dump.state, d.out.section = checkpoint.Dump, checkpoint.Dump.Section
+	d.joiner.prefix, d.joiner.interrupted = checkpoint.Prefix, checkpoint.Interrupted
 }
 
 // TakeCounts returns the counts since the last call.
 func (d *Decoder) TakeCounts() Counts {
-	counts := d.counts
-	d.counts = Counts{}
+	counts := d.out.counts
+	d.out.counts = Counts{}
 	return counts
 }
 
 func (d *Decoder) physical(text string, offset int64) {
-	l := line{text: trimLine(text), place: place{offset: offset, last: offset, cut: !strings.HasSuffix(text, "\n")}}
+	l := line{text: trimLine(text), position: position{offset: offset, last: offset, cut: !strings.HasSuffix(text, "\n")}}
 	if partial, found := unwrapCRI(&l, &d.wrapperTime); found {
-		d.fromContainer(&l, partial)
+		d.container.take(&l, partial)
 		return
 	}
-	if scanned := mayBeDocker(l.text) && d.json.scan(l.text); !scanned || !d.json.isDocker() {
-		if scanned && d.json.isAirflow() {
+	if scanned := mayBeDocker(l.text) && d.wrapper.scan(l.text); !scanned || !d.wrapper.isDocker() {
+		if scanned && d.wrapper.isAirflow() {
 			d.fromAirflow(l)
 			return
 		}
-		if len(d.container.lines) > 0 {
-			d.drainContainer(true)
+		if len(d.container.queue.lines) > 0 {
+			d.container.drain(true)
 		}
-		d.unwrapped(&l)
+		d.dump.take(&l)
 		return
 	}
 	l.cut = false
-	d.fromContainer(&l, d.json.unwrapDocker(&l, &d.wrapperTime))
+	d.container.take(&l, d.wrapper.unwrapDocker(&l, &d.wrapperTime))
 }
 
 // fromAirflow takes the lines of an event. Each has an offset of its own within the JSON line.
 func (d *Decoder) fromAirflow(whole line) {
-	d.json.log = d.json.event
-	d.json.unwrapDocker(&whole, &d.wrapperTime)
+	d.wrapper.log = d.wrapper.event
+	d.wrapper.unwrapDocker(&whole, &d.wrapperTime)
 	for text := range strings.Lines(whole.text) {
 		l := whole
 		l.text, l.cut = trimLine(text), false
-		d.unwrapped(&l)
+		d.dump.take(&l)
 		whole.offset++
 	}
-}
-
-// unwrapped takes a line that is out of any container runtime's wrapper.
-func (d *Decoder) unwrapped(l *line) {
-	if at(l.text, 0) == '[' {
-		unwrapAirflow(l)
-		l.text = trimProgressBars(l.text)
-	}
-	if d.state.Dump.Phase != outsideDump {
-		d.inDump(l)
-		return
-	}
-	d.decode(l)
-}
-
-// decode takes a line of the log itself.
-func (d *Decoder) decode(l *line) {
-	if isJSON(l.text) && d.decodeJSON(l) {
-		return
-	}
-	next := d.spare
-	next.truncated = len(l.text) > d.format.maxSize
-	next.line = appendWithoutColours(next.line[:0], l.text[:min(len(l.text), d.format.maxSize)])
-	if l.text = view(next.line); !d.scan(l.text, &next.header) {
-		d.withoutHeader(l)
-		return
-	}
-	d.finishBefore(&next.header.time)
-	d.begin(logged, l)
-	if prefix := l.text[:next.header.prefix]; prefix != "" || d.state.Prefix != "" {
-		d.notePrefix(prefix)
-	}
-}
-
-// scan fills h and reports whether the line begins with a header.
-func (d *Decoder) scan(text string, h *header) bool {
-	return d.format.pattern != nil && d.format.pattern.scan(text, h) || scanUsual(text, &d.headerTime, &d.format.loggers, h) || scanHeader(text, h)
-}
-
-func (d *Decoder) withoutHeader(l *line) {
-	if d.spare.truncated {
-		d.counts.Truncated++
-		d.spare.truncated, l.cut = false, true
-	}
-	if d.state.Dump.Phase == outsideDump && d.beginsDump(l.text) {
-		return
-	}
-	if l.text = trimPrefixLike(l.text, d.state.Prefix); skipBlanks(l.text, 0) == len(l.text) {
-		d.open.blanks++
-		return
-	}
-	if d.open.isWrappedBefore(l) {
-		d.open.cut = true
-	}
-	if d.extend(l) {
-		return
-	}
-	d.finish()
-	d.beginWithoutHeader(l)
 }

@@ -56,7 +56,7 @@ func TestALongLineIsCutAndCounted(t *testing.T) {
 			assert.InDelta(t, DefaultMaxRecordSize-50, len(records[0].Message), 50)
 			assert.Equal(t, "Job 4 is finished.", records[1].Message)
 			assert.Equal(t, int64(1), c.TakeCounts().Truncated)
-			assert.LessOrEqual(t, cap(c.open.line)+cap(c.spare.line), 2*keptBufferSize)
+			assert.LessOrEqual(t, cap(c.joiner.open.line)+cap(c.joiner.spare.line), 2*keptBufferSize)
 		})
 	}
 }

@@ -38,8 +38,31 @@ type dump struct {
 	Prefix string `json:"prefix,omitempty"`
 }
 
+// dumpReader takes the decoration out of a dump, and lets any other log through.
+type dumpReader struct {
+	state dump
+	next  *joiner
+	out   *emitter
+}
+
+// take takes a line that is out of any container runtime's wrapper.
+func (d *dumpReader) take(l *line) {
+	if at(l.text, 0) == '[' {
+		unwrapAirflow(l)
+		l.text = trimProgressBars(l.text)
+	}
+	if d.state.Phase != outsideDump {
+		d.inDump(l)
+		return
+	}
+	d.next.decode(l)
+}
+
 // beginsDump reads a line that begins a container or a file, and reports whether it was one.
-func (d *Decoder) beginsDump(text string) bool {
+func (d *dumpReader) beginsDump(text string) bool {
+	if d.state.Phase != outsideDump {
+		return false
+	}
 	if d.confirmsFile(text) {
 		return true
 	}
@@ -47,13 +70,13 @@ func (d *Decoder) beginsDump(text string) bool {
 	if !d.dumpLine(text[start:]) {
 		return false
 	}
-	d.state.Dump.Prefix = own(text[:start])
+	d.state.Prefix = own(text[:start])
 	return true
 }
 
 // inDump takes a line of a dump.
-func (d *Decoder) inDump(l *line) {
-	state := &d.state.Dump
+func (d *dumpReader) inDump(l *line) {
+	state := &d.state
 	if l.text = trimPrefixLike(l.text, state.Prefix); d.dumpLine(l.text) || d.confirmsFile(l.text) {
 		return
 	}
@@ -71,7 +94,7 @@ func (d *Decoder) inDump(l *line) {
 		l.text = text
 	}
 	if state.Phase != inOtherFile {
-		d.decode(l)
+		d.next.decode(l)
 	}
 	if ends {
 		d.leaveFile()
@@ -79,8 +102,8 @@ func (d *Decoder) inDump(l *line) {
 }
 
 // dumpLine reads a line that begins a container or a file, and reports whether it was one.
-func (d *Decoder) dumpLine(text string) bool {
-	state := &d.state.Dump
+func (d *dumpReader) dumpLine(text string) bool {
+	state := &d.state
 	if strings.HasPrefix(text, containerKey) && len(text) <= maxNameSize {
 		container, node, found := strings.Cut(text[len("Container: "):], " on ")
 		if !found || strings.ContainsRune(container+trimBlanks(node), ' ') {
@@ -88,17 +111,18 @@ func (d *Decoder) dumpLine(text string) bool {
 		}
 		if d.leaveFile(); container != state.Container {
 			state.Container = own(container)
-			d.state.Origin = origin.FromContainer(state.Container, own(trimBlanks(node)))
+			d.out.origin = origin.FromContainer(state.Container, own(trimBlanks(node)))
 		}
 		return true
 	}
-	return (state.Phase == betweenFiles || state.Phase == inOtherFile) && d.enterFile(text)
+	outsideLog := state.Phase == betweenFiles || state.Phase == inOtherFile
+	return outsideLog && d.enterFile(text)
 }
 
 // confirmsFile reports whether the line shows that the "LogType:" line before it, which a job could
 // also have printed, began a file of a dump.
-func (d *Decoder) confirmsFile(text string) bool {
-	r := d.open
+func (d *dumpReader) confirmsFile(text string) bool {
+	r := d.next.open
 	if !r.active || r.kind != printed || !hasAnyPrefix(text, "LogLastModifiedTime:", "Log Upload Time:", "LogLength:") {
 		return false
 	}
@@ -108,8 +132,8 @@ func (d *Decoder) confirmsFile(text string) bool {
 }
 
 // enterFile reads a "LogType:" line, and reports whether it was one.
-func (d *Decoder) enterFile(text string) bool {
-	state := &d.state.Dump
+func (d *dumpReader) enterFile(text string) bool {
+	state := &d.state
 	file, found := strings.CutPrefix(text, logTypeKey)
 	if file = trimBlanks(file); !found || file == "" || len(file) > maxNameSize || strings.ContainsRune(file, ' ') {
 		return false
@@ -118,16 +142,17 @@ func (d *Decoder) enterFile(text string) bool {
 	if state.Phase, state.Section = inLogFile, state.Container+"/"+own(file); !origin.IsLog(file) {
 		state.Phase = inOtherFile
 	}
+	d.out.section = state.Section
 	return true
 }
 
-func (d *Decoder) leaveFile() {
-	d.finish()
-	state := &d.state
-	state.Dump = dump{Phase: betweenFiles, Container: state.Dump.Container, Prefix: state.Dump.Prefix}
-	state.Interrupted, state.Prefix = nil, ""
+func (d *dumpReader) leaveFile() {
+	d.next.finish()
+	d.next.interrupted, d.next.prefix = nil, ""
+	d.state, d.out.section = dump{Phase: betweenFiles, Container: d.state.Container, Prefix: d.state.Prefix}, ""
 	// The next file starts again, at about the same time.
-	state.Clock = clock{First: max(state.Clock.First, state.Clock.Wall), Order: state.Clock.Order, Dated: state.Clock.Dated && state.Clock.Start == 0}
+	last := &d.out.clock
+	*last = clock{First: max(last.First, last.Wall), Order: last.Order, Dated: last.Dated && last.Start == 0}
 }
 
 func isDumpDecoration(text string) bool {

@@ -1,41 +1,65 @@
 package layout
 
-// deliver learns what a finished record has to teach, and then emits it unless it is skipped.
-func (d *Decoder) deliver(h *header, from *place, message string, exception *Exception) {
-	state := &d.state
+import (
+	"time"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/origin"
+)
+
+// emitter gives finished records their time and origin, and passes on those that are not skipped.
+type emitter struct {
+	zone   *time.Location
+	stream Stream
+	skip   func(level Level, logger, message string) bool
+	// latest is a time that no line is later than.
+	latest wall
+	// section is the part of a dump that the records are in.
+	section string
+
+	// These four are as in Checkpoint.
+	origin      *origin.Origin
+	clock       clock
+	recognition recognition
+	consumed    [streams]int64
+
+	counts Counts
+	// emitted counts the calls of Emit.
+	emitted int
+	record  Record
+	names   recentNames
+}
+
+func (e *emitter) emit(h *header, from *position, message string, exception *Exception) {
 	if from.written.form == noTime {
-		state.Clock.advance(&h.time, message, d.latest)
+		e.clock.advance(&h.time, message, e.latest)
 	} else {
-		state.Clock.advanceWrapped(&h.time, &from.written, message)
+		e.clock.advanceWrapped(&h.time, &from.written, message)
 	}
 	// While the garbage collector runs, storing a pointer costs far more than comparing it.
-	if learned := state.Origin.Learn(h.logger, message); learned != state.Origin {
-		state.Origin = learned
+	if learned := e.origin.Learn(h.logger, message); learned != e.origin {
+		e.origin = learned
 	}
 	if h.node != "" {
-		state.Origin = state.Origin.OnH2ONode(h.node)
+		e.origin = e.origin.OnH2ONode(h.node)
 	}
-	if state.Interrupted != nil {
-		state.Interrupted = nil
-	}
-	state.Consumed[from.stream] = from.last + 1
-	d.counts.Records++
+	e.consumed[from.stream] = from.last + 1
+	e.counts.Records++
 
-	passThrough := state.Recognition.Balance >= passThroughBalance
-	if d.skip != nil && h.level != NoLevel && exception.Stacktrace == "" && !passThrough && d.skip(h.level, h.logger, message) {
-		d.counts.Skipped++
+	passThrough := e.recognition.Balance >= passThroughBalance
+	if e.skip != nil && h.level != NoLevel && exception.Stacktrace == "" && !passThrough && e.skip(h.level, h.logger, message) {
+		e.counts.Skipped++
 		return
 	}
-	d.record = Record{
-		Time: state.Clock.moment(d.format.zone), Level: h.level, Logger: d.names.own(h.logger), Thread: d.names.own(h.thread),
+	e.record = Record{
+		Time: e.clock.moment(e.zone), Level: h.level, Logger: e.names.own(h.logger), Thread: e.names.own(h.thread),
 		Message: own(message), Offset: from.offset, LastOffset: from.last,
-		Origin: state.Origin, Section: state.Dump.Section, Stream: from.stream.String(), JobID: d.names.own(h.job), PassThrough: passThrough, Cut: from.cut,
+		Origin: e.origin, Section: e.section, Stream: from.stream.String(), JobID: e.names.own(h.job), PassThrough: passThrough, Cut: from.cut,
 	}
 	if *exception != (Exception{}) {
-		d.record.Exception = Exception{Type: own(exception.Type), Message: own(exception.Message), Stacktrace: own(exception.Stacktrace)}
+		e.record.Exception = Exception{Type: own(exception.Type), Message: own(exception.Message), Stacktrace: own(exception.Stacktrace)}
 	}
-	d.emitted++
-	d.stream.Emit(&d.record)
+	e.emitted++
+	e.stream.Emit(&e.record)
 }
 
 // recentNames saves copying the names of loggers and threads for each record.

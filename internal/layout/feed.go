@@ -21,9 +21,9 @@ func (d *Decoder) FeedText(text string, offset int64) { d.feed(text, offset, mat
 func (d *Decoder) feed(text string, offset int64, records int) (taken int) {
 	holes := strings.IndexByte(text, 0) >= 0
 	runs := !holes && d.format.pattern == nil && len(firstLine(text)) < len(text) && strings.IndexByte(text, escape) < 0
-	for d.emitted = 0; taken < len(text) && (taken == 0 || d.emitted < records); {
+	for d.out.emitted = 0; taken < len(text) && (taken == 0 || d.out.emitted < records); {
 		if runs && d.inUsualRun() {
-			taken += d.feedUsualRun(text[taken:], offset+int64(taken), records)
+			taken += d.joiner.feedUsualRun(text[taken:], offset+int64(taken), records)
 		}
 		physical := firstLine(text[taken:])
 		length := len(physical)
@@ -51,33 +51,6 @@ func cutAtHole(physical string) (before string, length int) {
 
 // inUsualRun reports whether the last line was a bare header, so that the next ones probably are.
 func (d *Decoder) inUsualRun() bool {
-	return d.open.active && d.open.header.usual && d.open.written.form == noTime && d.open.stream == noStream &&
-		d.state.Dump.Phase == outsideDump && len(d.container.lines) == 0
-}
-
-// feedUsualRun takes lines with usual headers for as long as another follows. Each is then a whole
-// record, and needs no draft. It returns their length, and always leaves a line.
-func (d *Decoder) feedUsualRun(text string, offset int64, records int) (taken int) {
-	var headers [2]header
-	var from place
-	var none Exception
-	for next, n := 0, 0; next < len(text) && d.emitted < records; n++ {
-		physical := firstLine(text[next:])
-		if len(physical) > d.format.maxSize || !scanUsual(trimEnding(physical), &d.headerTime, &d.format.loggers, &headers[n&1]) {
-			break
-		}
-		if n == 0 {
-			d.finishBefore(&headers[0].time)
-		} else {
-			h := &headers[(n-1)&1]
-			if d.state.Clock.isOutlier(&h.time, &headers[n&1].time, d.format.zone) {
-				h.time = timestamp{}
-			}
-			from.offset, from.last = offset+int64(taken), offset+int64(taken)
-			d.state.Recognition.header()
-			d.deliver(h, &from, h.message, &none)
-		}
-		taken, next = next, next+len(physical)
-	}
-	return taken
+	return d.joiner.open.active && d.joiner.open.header.usual && d.joiner.open.written.form == noTime && d.joiner.open.stream == noStream &&
+		d.dump.state.Phase == outsideDump && len(d.container.queue.lines) == 0
 }

@@ -36,12 +36,12 @@ func unwrapAirflow(l *line) {
 
 // notePrefix remembers what came before a header, such as syslog's or Docker Compose's fields,
 // because it also comes before the lines of a stack trace.
-func (d *Decoder) notePrefix(prefix string) {
+func (j *joiner) notePrefix(prefix string) {
 	switch {
 	case len(prefix) > maxPrefixSize || skipBlanks(prefix, 0) == len(prefix):
-		d.state.Prefix = ""
-	case len(prefix) != len(d.state.Prefix) || trimPrefixLike(prefix, d.state.Prefix) != "":
-		d.state.Prefix = own(prefix)
+		j.prefix = ""
+	case len(prefix) != len(j.prefix) || trimPrefixLike(prefix, j.prefix) != "":
+		j.prefix = own(prefix)
 	}
 }
 

@@ -15,44 +15,44 @@ const previewSpan = 10 * time.Minute
 // their date, their prefix, and whether lines without a header are a banner or the rule.
 // Call SetModTime first.
 func (d *Decoder) Preview(head []byte) {
-	if d.state.Clock != (clock{}) {
+	if d.out.clock != (clock{}) {
 		return
 	}
 	scout := NewDecoder(d.format, Stream{Emit: func(*Record) {}})
-	scout.latest, scout.skip = d.latest, func(Level, string, string) bool { return true }
-	seen := &scout.state.Clock
+	scout.out.latest, scout.out.skip = d.out.latest, func(Level, string, string) bool { return true }
+	seen := &scout.out.clock
 	var first, datedAt wall
 	var section string
 	enough := func() bool {
 		if first == 0 && seen.Wall != 0 {
-			first, section = seen.Wall-seen.corrected, scout.state.Dump.Section
-			d.state.Prefix = scout.state.Prefix
+			first, section = seen.Wall-seen.corrected, scout.dump.state.Section
+			d.joiner.prefix = scout.joiner.prefix
 		}
 		if datedAt == 0 && seen.Dated {
 			datedAt = seen.Wall - seen.corrected
 		}
-		return first != 0 && scout.state.Dump.Section != section || datedAt != 0 && seen.Wall-seen.corrected > datedAt+previewSpan
+		return first != 0 && scout.dump.state.Section != section || datedAt != 0 && seen.Wall-seen.corrected > datedAt+previewSpan
 	}
 	for physical := range strings.Lines(view(head[:min(len(head), HeadSize)])) {
 		scout.FeedText(physical, 0)
-		if scout.state.Consumed = ([streams]int64{}); enough() {
+		if scout.out.consumed = ([streams]int64{}); enough() {
 			break
 		}
 	}
 	if !enough() {
-		scout.finish()
+		scout.joiner.finish()
 		enough()
 	}
-	if balance := scout.state.Recognition.Balance; balance < 0 || balance >= passThroughBalance {
-		d.state.Recognition.Balance = balance
+	if balance := scout.out.recognition.Balance; balance < 0 || balance >= passThroughBalance {
+		d.out.recognition.Balance = balance
 	}
 	if first == 0 || seen.Wall == 0 {
 		return
 	}
-	d.state.Clock = clock{First: first + seen.corrected, Dated: seen.Dated, Order: seen.Order}
-	if ahead := seen.Wall - d.latest; !seen.Dated && seen.Start != 0 {
-		d.state.Clock.First -= ahead
+	d.out.clock = clock{First: first + seen.corrected, Dated: seen.Dated, Order: seen.Order}
+	if ahead := seen.Wall - d.out.latest; !seen.Dated && seen.Start != 0 {
+		d.out.clock.First -= ahead
 	} else if !seen.Dated && ahead > clockSkew {
-		d.state.Clock.First -= ahead.Truncate(oneDay) + oneDay
+		d.out.clock.First -= ahead.Truncate(oneDay) + oneDay
 	}
 }

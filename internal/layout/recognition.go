@@ -35,10 +35,10 @@ func (r *recognition) stray(text string) {
 	}
 }
 
-func (d *Decoder) warnIfUnrecognised(balance int) {
-	if r := &d.state.Recognition; r.Balance >= balance && !r.Warned {
-		if r.Warned = true; d.stream.Unrecognised != nil {
-			d.stream.Unrecognised()
+func (e *emitter) warnIfUnrecognised(balance int) {
+	if r := &e.recognition; r.Balance >= balance && !r.Warned {
+		if r.Warned = true; e.stream.Unrecognised != nil {
+			e.stream.Unrecognised()
 		}
 	}
 }

@@ -11,46 +11,48 @@ import (
 
 // decodeJSON delivers a line of a structured layout, and reports whether it was one. Such a line
 // is a whole record.
-func (d *Decoder) decodeJSON(l *line) bool {
+func (j *joiner) decodeJSON(l *line) bool {
 	var usual header
-	if len(l.text) <= d.format.maxSize && scanUsualJSON(l.text, &d.headerTime, &usual) {
-		d.finish()
-		d.state.Recognition.header()
+	if len(l.text) <= j.format.maxSize && scanUsualJSON(l.text, &j.headerTime, &usual) {
+		j.finish()
+		j.interrupted = nil
+		j.out.recognition.header()
 		l.cut = false
-		d.deliver(&usual, &l.place, usual.message, &Exception{})
+		j.out.emit(&usual, &l.position, usual.message, &Exception{})
 		return true
 	}
-	j := &d.json
-	if !j.scan(l.text) {
+	fields := &j.json
+	if !fields.scan(l.text) {
 		return false
 	}
-	level := ParseLevel(unquoted(j.level))
-	if level == NoLevel || j.message == "" {
+	level := ParseLevel(unquoted(fields.level))
+	if level == NoLevel || fields.message == "" {
 		return false
 	}
-	d.finish()
-	r := d.spare
-	r.header = header{level: level, time: jsonTimestamp(j.time, &d.headerTime)}
+	j.finish()
+	j.interrupted = nil
+	r := j.spare
+	r.header = header{level: level, time: jsonTimestamp(fields.time, &j.headerTime)}
 	r.line = r.line[:0]
-	r.header.logger, r.header.thread = r.jsonText(j.logger), r.jsonText(j.thread)
-	message := r.jsonText(j.message)
-	r.truncated = len(message) > d.format.maxSize
-	message = message[:min(len(message), d.format.maxSize)]
+	r.header.logger, r.header.thread = r.jsonText(fields.logger), r.jsonText(fields.thread)
+	message := r.jsonText(fields.message)
+	r.truncated = len(message) > j.format.maxSize
+	message = message[:min(len(message), j.format.maxSize)]
 	var exception Exception
 	if strings.IndexByte(message, '\n') >= 0 {
 		message, exception = splitLogged(strings.TrimRight(message, "\r\n"))
 	}
-	if trace := jsonStackTrace(j.exception); trace != "" {
-		r.truncated = r.truncated || len(trace) > d.format.maxSize
-		trace = trace[:min(len(trace), d.format.maxSize)]
+	if trace := jsonStackTrace(fields.exception); trace != "" {
+		r.truncated = r.truncated || len(trace) > j.format.maxSize
+		trace = trace[:min(len(trace), j.format.maxSize)]
 		exception = exceptionAt(trace, trace)
 	}
 	if r.truncated {
-		d.counts.Truncated++
+		j.out.counts.Truncated++
 	}
-	d.state.Recognition.header()
+	j.out.recognition.header()
 	l.cut = r.truncated
-	d.deliver(&r.header, &l.place, message, &exception)
+	j.out.emit(&r.header, &l.position, message, &exception)
 	if cap(r.line) > keptBufferSize {
 		*r = draft{}
 	}
