@@ -12,6 +12,7 @@ import (
 	"go.opentelemetry.io/collector/component"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/freedisk"
 )
 
 // Config is the connector's configuration.
@@ -22,6 +23,8 @@ type Config struct {
 	MaxInstants int           `mapstructure:"max_instants"`
 	Files       FilesConfig   `mapstructure:"files"`
 	Metrics     MetricsConfig `mapstructure:"metrics"`
+	// MinFreeDisk holds spans back while the disk of an exporter's queue is nearly full.
+	MinFreeDisk freedisk.Config `mapstructure:"min_free_disk"`
 }
 
 // FilesConfig says how file writes become spans.

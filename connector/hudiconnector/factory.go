@@ -37,7 +37,7 @@ func (f factory) period(live time.Duration) time.Duration {
 }
 
 func (f factory) createTraces(_ context.Context, settings connector.Settings, cfg component.Config, next consumer.Traces) (connector.Logs, error) {
-	s, err := newStage(settings, cfg.(*Config), pipeline.SignalTraces, f.period(tracesPeriod), f.inbox)
+	s, err := newInstance(settings, cfg.(*Config), pipeline.SignalTraces, f.period(tracesPeriod), f.inbox)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (f factory) createTraces(_ context.Context, settings connector.Settings, cf
 
 func (f factory) createMetrics(_ context.Context, settings connector.Settings, cfg component.Config, next consumer.Metrics) (connector.Logs, error) {
 	config := cfg.(*Config)
-	s, err := newStage(settings, config, pipeline.SignalMetrics, f.period(config.Metrics.Interval), f.inbox)
+	s, err := newInstance(settings, config, pipeline.SignalMetrics, f.period(config.Metrics.Interval), f.inbox)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ attributes:
   limit:
     description: The limit, named as in the README.
     type: string
-    enum: [instants, open_instants, failed_instants, attempts, partitions, series]
+    enum: [instants, open_instants, failed_instants, attempts, partitions, old_logs, series, unsent_span_bytes, min_free_disk]
   result:
     description: What became of the summary.
     type: string
@@ -52,7 +52,7 @@ telemetry:
     connector_hudi_limit_reached:
       enabled: true
       stability: alpha
-      description: Times that something still needed was forgotten or merged because of a limit.
+      description: Times that something still needed was forgotten, merged or held back because of a limit.
       unit: "{event}"
       attributes: [signal, limit]
       sum:

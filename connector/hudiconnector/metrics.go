@@ -25,22 +25,22 @@ const (
 
 // metrics is the output of metrics.
 type metrics struct {
-	stage *stage
-	next  consumer.Metrics
-	meter *measure.Meter
+	instance *instance
+	next     consumer.Metrics
+	meter    *measure.Meter
 	// writer holds the id that keeps this connector's series apart from every other's. It is
 	// stored with the counters, so that they go on after a restart.
 	writer *statestore.Table[string]
 }
 
-func newMetrics(s *stage, next consumer.Metrics) *metrics {
+func newMetrics(s *instance, next consumer.Metrics) *metrics {
 	config := s.config.Metrics
 	teams := measure.Teams{ResourceAttributes: config.ResourceAttributes}
 	for _, table := range config.Tables {
 		teams.Tables = append(teams.Tables, measure.TableLabels(table))
 	}
 	return &metrics{
-		stage: s, next: next,
+		instance: s, next: next,
 		writer: statestore.NewTable(&s.store, "writer", 1, func(string, *string) {}),
 		meter: measure.New(&s.store, measure.Settings{
 			Teams:  teams,
@@ -63,19 +63,21 @@ func (m *metrics) apply(in message, amends bool, now time.Time) {
 	m.meter.Apply(in.Summary, in.resource, in.application(), amends, now)
 }
 
+func (*metrics) awaitRoom(context.Context) error { return nil }
+
 // send has nothing to do: the values are cumulative, and go out on the timer.
 func (*metrics) send(context.Context) error { return nil }
 
 func (m *metrics) tick(ctx context.Context, last bool) error {
 	batch := pmetric.NewMetrics()
-	err := m.stage.run(ctx, func(now time.Time) {
+	err := m.instance.run(ctx, func(now time.Time) {
 		if last {
-			m.meter.Flush(m.stage.store.Persistent(), now)
+			m.meter.Flush(m.instance.store.Persistent(), now)
 		} else {
 			m.meter.Advance(now)
 		}
 		m.collect(batch.ResourceMetrics().AppendEmpty(), now)
-		m.meter.Held(m.stage.telemetry.held)
+		m.meter.Held(m.instance.telemetry.held)
 	})
 	if batch.MetricCount() == 0 {
 		return err

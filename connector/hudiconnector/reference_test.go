@@ -258,7 +258,7 @@ func TestReferenceTellsHowToComputeIDs(t *testing.T) {
 func TestReferenceListsTheSummariesAndReasonsInTheSource(t *testing.T) {
 	for kind, source := range map[string]struct{ file, pattern string }{
 		"Event name":    {"summary/summary.go", `Kind = "(.+?)"`},
-		"`hudi.reason`": {"event/forms_hudi.go", `other: "(\w+_\w+)"`},
+		"`hudi.reason`": {"event/forms_hudi.go", `reason: "(\w+_\w+)"`},
 	} {
 		var documented, defined []string
 		for _, r := range referenceRows(t) {

@@ -82,6 +82,9 @@ func (r *rig) start() {
 	settings.Logger, r.log = zap.New(core), log
 	backend, err := consumer.NewTraces(func(ctx context.Context, traces ptrace.Traces) error {
 		if refusal := r.refusal.Load(); refusal != nil {
+			if errors.Is(*refusal, errBlocks) {
+				<-ctx.Done()
+			}
 			return *refusal
 		}
 		return r.traces.ConsumeTraces(ctx, traces)
@@ -116,6 +119,9 @@ func (r *rig) killAndRestart() {
 	r.disk.records = saved
 	r.start()
 }
+
+// errBlocks is a refusal that comes only when the sender gives up, as from a full queue.
+var errBlocks = errors.New("the queue is full")
 
 func (r *rig) refuse(err error) { r.refusal.Store(&err) }
 

@@ -2,21 +2,17 @@ package hudiconnector
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"go.opentelemetry.io/collector/consumer"
-	"go.opentelemetry.io/collector/consumer/consumererror"
-	"go.opentelemetry.io/collector/pdata/ptrace"
-	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/join"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/ledger"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
+	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spool"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
-	"github.com/otelcol-hudi/otelcol-hudi/internal/split"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -25,24 +21,26 @@ const tracesPeriod = time.Second
 
 // traces is the output of spans.
 type traces struct {
-	stage  *stage
-	next   consumer.Traces
-	joiner *join.Joiner[spans.Place]
-	ledger *ledger.Ledger[spans.Known]
-	unsent *spans.Batch
-	// parts are drawn and wait to be accepted.
-	parts []ptrace.Traces
+	instance *instance
+	joiner   *join.Joiner[spans.FilesParent]
+	ledger   *ledger.Ledger[spans.Known]
+	unsent   *spans.Batch
+	delivery spanDelivery
 }
 
-func newTraces(s *stage, next consumer.Traces) *traces {
+func newTraces(s *instance, next consumer.Traces) *traces {
 	return &traces{
-		stage: s, next: next, unsent: spans.NewBatch(),
-		joiner: join.New[spans.Place](&s.store, s.joinSettings(s.config.Files.Slowest)),
-		ledger: ledger.New[spans.Known](&s.store, ledger.Settings{MaxInstants: s.config.MaxInstants, Reached: s.telemetry.reached}),
+		instance: s, unsent: spans.NewBatch(),
+		delivery: spanDelivery{instance: s, next: next, spool: spool.New(&s.store)},
+		joiner:   join.New[spans.FilesParent](&s.store, s.joinSettings(s.config.Files.Slowest)),
+		ledger:   ledger.New[spans.Known](&s.store, ledger.Settings{MaxInstants: s.config.MaxInstants, Reached: s.telemetry.reached}),
 	}
 }
 
-func (t *traces) resume(now time.Time) { t.joiner.Resume(now) }
+func (t *traces) resume(now time.Time) {
+	t.joiner.Resume(now)
+	t.delivery.spool.Resume()
+}
 
 func (t *traces) apply(m message, amends bool, now time.Time) {
 	if other := t.ledger.Other(m.Summary); other != nil && other.Ref.Table != m.Ref.Table {
@@ -59,7 +57,7 @@ func (t *traces) apply(m message, amends bool, now time.Time) {
 			t.joiner.AddAttempt(m.Summary, m.application(), t.drawInstant(m, news), now)
 		}
 	case summary.KindOpen:
-		t.joiner.AddAttempt(m.Summary, m.application(), spans.Place{}, now)
+		t.joiner.AddAttempt(m.Summary, m.application(), spans.FilesParent{}, now)
 		t.drawDispute(m)
 	case summary.KindFiles:
 		t.joiner.AddFiles(m.Summary, m.application(), spans.EncodeResource(m.resource), now)
@@ -83,7 +81,7 @@ func (t *traces) apply(m message, amends bool, now time.Time) {
 	}
 	if of := news.Unexplained; of != nil {
 		failed := of.Detail.Failed(of.Name, news.Explanation.Detail.Cause)
-		if t.stage.seen.Add(spans.OverruledID(failed)) {
+		if t.instance.seen.Add(spans.OverruledID(failed)) {
 			spans.Overruled(t.unsent.For(m.resource), failed)
 		}
 	}
@@ -91,30 +89,31 @@ func (t *traces) apply(m message, amends bool, now time.Time) {
 
 // judge takes a summary that bears on an instant's verdict.
 func (t *traces) judge(m message) ledger.News[spans.Known] {
-	if m.Kind == summary.KindEnded || m.Kind == summary.KindRolledBack || m.Kind == summary.KindFailure && m.Ref.Time != "" {
+	namedFailure := m.Kind == summary.KindFailure && m.Ref.Time != ""
+	if namedFailure || m.Kind == summary.KindEnded || m.Kind == summary.KindRolledBack {
 		return t.ledger.End(m.Summary, spans.KnownOf(m.Summary))
 	}
 	return ledger.News[spans.Known]{}
 }
 
 // drawInstant draws an instant with the files in its own log, which wait for no one.
-func (t *traces) drawInstant(m message, news ledger.News[spans.Known]) spans.Place {
+func (t *traces) drawInstant(m message, news ledger.News[spans.Known]) spans.FilesParent {
 	out := t.unsent.For(m.resource)
 	var first *reconcile.Name
 	if news.Other != nil {
 		first = &news.Other.Name
 	}
-	place := spans.Ended(out, m.Summary, first, news.Disputed)
+	parent := spans.Ended(out, m.Summary, first, news.Disputed)
 	if m.Witness == summary.FromTable && first != nil {
-		return place // The log's files have their true times.
+		return parent // The log's files have their true times.
 	}
-	place.Service = textOf(m.resource, attribute.ServiceName)
+	parent.Service = textOf(m.resource, attribute.ServiceName)
 	if m.Instant.Files == nil {
-		return place
+		return parent
 	}
-	own := &join.Match[spans.Place]{
-		Target: join.Target[spans.Place]{Writer: reconcile.Writer{Name: reconcile.NameOf(m.Summary)}, Detail: place},
-		Files:  join.FilesOf(m.Instant.Files, nil, t.stage.config.Files.Slowest),
+	own := &join.Match[spans.FilesParent]{
+		Target: join.Target[spans.FilesParent]{Writer: reconcile.Writer{Name: reconcile.NameOf(m.Summary)}, Detail: parent},
+		Files:  join.FilesOf(m.Instant.Files, nil, t.instance.config.Files.Slowest),
 		Round:  spans.OwnRound,
 	}
 	for i := range own.Files.Slowest {
@@ -123,7 +122,7 @@ func (t *traces) drawInstant(m message, news ledger.News[spans.Known]) spans.Pla
 	if own.Files.Count > len(own.Files.Slowest) {
 		spans.OtherFiles(out, own)
 	}
-	return place
+	return parent
 }
 
 func (t *traces) drawDispute(m message) {
@@ -136,9 +135,9 @@ func (t *traces) drawDispute(m message) {
 }
 
 // drawMatch draws executors' files, each under its executor's resource.
-func (t *traces) drawMatch(match *join.Match[spans.Place]) {
+func (t *traces) drawMatch(match *join.Match[spans.FilesParent]) {
 	for i := range match.Files.Slowest {
-		if file := &match.Files.Slowest[i]; t.stage.seen.Add(spans.FileID(match, file)) {
+		if file := &match.Files.Slowest[i]; t.instance.seen.Add(spans.FileID(match, file)) {
 			resource := spans.DecodeResource(file.Writer)
 			spans.File(t.unsent.For(resource), match, file, textOf(resource, attribute.ExecutorID))
 		}
@@ -149,35 +148,31 @@ func (t *traces) drawMatch(match *join.Match[spans.Place]) {
 }
 
 func (t *traces) tick(ctx context.Context, last bool) error {
-	return t.stage.run(ctx, func(now time.Time) {
+	err := t.instance.run(ctx, func(now time.Time) {
 		if last {
-			t.joiner.Flush(t.stage.store.Persistent())
+			t.joiner.Flush(t.instance.store.Persistent())
 		} else {
 			t.joiner.Advance(now)
 		}
-		t.stage.telemetry.held(limit.Instants, t.joiner.Len(), t.stage.config.MaxInstants)
+		t.instance.telemetry.held(limit.Instants, t.joiner.Len(), t.instance.config.MaxInstants)
+		t.instance.telemetry.held(limit.UnsentSpans, t.delivery.spool.Bytes(), spool.MaxBytes)
 	})
+	if err != nil {
+		return err
+	}
+	if err = t.delivery.drain(ctx); last {
+		return nil // The spool is saved, and the next start sends it.
+	}
+	return err
 }
 
 func (t *traces) send(ctx context.Context) error {
 	for _, match := range t.joiner.Drain() {
 		t.drawMatch(&match)
 	}
-	if batch := t.unsent.Traces(); batch.ResourceSpans().Len() > 0 {
-		t.parts, t.unsent = append(t.parts, split.Traces(batch)...), spans.NewBatch()
-	}
-	for len(t.parts) > 0 {
-		part := t.parts[0]
-		if t.next.Capabilities().MutatesData {
-			part = ptrace.NewTraces()
-			t.parts[0].CopyTo(part)
-		}
-		if err := t.next.ConsumeTraces(ctx, part); consumererror.IsPermanent(err) {
-			t.stage.telemetry.sampled.Error("Dropping spans that were refused for good", zap.Error(err))
-		} else if err != nil {
-			return err
-		}
-		t.parts = slices.Delete(t.parts, 0, 1)
-	}
-	return nil
+	batch := t.unsent.Traces()
+	t.unsent = spans.NewBatch()
+	return t.delivery.send(ctx, batch)
 }
+
+func (t *traces) awaitRoom(ctx context.Context) error { return t.delivery.awaitRoom(ctx) }

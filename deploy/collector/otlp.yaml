@@ -24,13 +24,14 @@ processors:
   hudi:
     storage: file_storage
     # The queue loses batches on a full disk, so reading waits before that.
-    min_free_disk:
+    min_free_disk: &free_disk
       path: ${env:HUDI_STATE:-/var/lib/otelcol-hudi}
       mib: 64
 
 connectors:
   hudi:
     storage: file_storage
+    min_free_disk: *free_disk
 
 exporters:
   otlp_http:

@@ -35,6 +35,10 @@ connectors:
   hudi:
     storage: file_storage
     max_instants: 10000 # The default is for one node.
+    # The queue loses batches on a full disk, so spans wait before that.
+    min_free_disk:
+      path: ${env:HUDI_STATE:-/var/lib/otelcol-hudi}
+      mib: 64
 
 exporters:
   otlp_http:

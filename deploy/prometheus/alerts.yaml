@@ -257,7 +257,7 @@ groups:
             {
               __name__=~"otelcol_(receiver_spark_log_problems|receiver_spark_log_limit_reached|receiver_spark_log_records_refused|receiver_hudi_timeline_problems|processor_hudi_panics|processor_hudi_state_errors|processor_hudi_limit_reached|processor_hudi_records_refused|connector_hudi_state_damaged|connector_hudi_limit_reached|connector_hudi_summaries|exporter_send_failed_(spans|metric_points|log_records))(_total)?",
               job="otelcol-hudi", permanent!="false", result!~"applied|replayed",
-              limit!~"partitions|(spans|errors|partitions)_per_instant|targets_per_rollback|open_files|open_log_reads|instants_per_executor|old_logs"
+              limit!~"partitions|(spans|errors|partitions)_per_instant|targets_per_rollback|open_files|open_log_reads|instants_per_executor|old_logs|unsent_span_bytes"
             },
             "counter", "$1", "__name__", "(.+?)(_total)?"
           ))

@@ -28,7 +28,9 @@ func escaped(record *layout.Record, frames []frame, fromHudi bool) bool {
 		return true
 	case record.Logger == "":
 		printed := record.Message == "" || strings.Contains(firstLine(record.Message), record.Exception.Type)
-		return printed && thrownByWriter(stack) || strings.Contains(stack, pythonTraceback) && record.Level >= layout.Error
+		printedByJob := printed && thrownByWriter(stack)
+		reachedPython := record.Level >= layout.Error && strings.Contains(stack, pythonTraceback)
+		return printedByJob || reachedPython
 	case strings.HasPrefix(record.Message, closingClient):
 		// This line has no exception of its own, and is the last before a job prints one.
 		return true

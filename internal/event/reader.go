@@ -95,7 +95,8 @@ func (r *Reader) Read(record *layout.Record) *Event {
 		return e
 	}
 	e.line, e.mask = firstLine(record.Message), r.Mask
-	if r.Mask != nil && (e.Kind == SourceResumed || e.Kind == JobFinished || e.Kind == JobFailed) {
+	hasFreeText := e.Kind == SourceResumed || e.Kind == JobFinished || e.Kind == JobFailed
+	if r.Mask != nil && hasFreeText {
 		e.Text = r.Mask(e.Text)
 	}
 	if e.Table != "" {
@@ -148,11 +149,14 @@ func (r *Reader) masked(record *layout.Record) *layout.Record {
 func (r *Reader) match(logger, message string) *compiledForm {
 	for _, f := range formsByKey[keyOf(message)] {
 		rest, begins := f.pattern.prefix.cutPrefix(message)
-		if !begins || f.logger != "" && !strings.HasSuffix(logger, f.logger) {
+		if !begins || !strings.HasSuffix(logger, f.logger) {
 			continue
 		}
 		r.event = Event{Instant: Instant{Action: f.given.action}, Metadata: f.given.metadata, Text: f.given.text, Tool: f.given.tool, Reason: f.given.reason}
-		if f.pattern.fill(rest, &r.event) && (!f.dataOnly || !r.event.Metadata) {
+		if !f.pattern.fill(rest, &r.event) {
+			continue
+		}
+		if leftOut := f.dataOnly && r.event.Metadata; !leftOut {
 			return f
 		}
 	}

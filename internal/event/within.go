@@ -146,7 +146,9 @@ func withinOf(frames []frame) Within {
 		if l := f.knownFrame(); l != nil {
 			l.mark(&within)
 		}
-		within.Completing = within.Completing || strings.Contains(f.class, "ActiveTimeline") && strings.HasSuffix(f.method, "InflightToComplete")
+		if strings.Contains(f.class, "ActiveTimeline") && strings.HasSuffix(f.method, "InflightToComplete") {
+			within.Completing = true
+		}
 	}
 	return within
 }

@@ -131,7 +131,8 @@ func (f *Follower) departedSegments() []departedSegment {
 		for _, seg := range s.report.Load().Segments {
 			now, err := stat(seg.Path)
 			// The next file may have been given the same inode.
-			if err != nil || now != seg.Stamp && !(&probe{file: file{seg.Path, seg.Stamp}}).ask(seg.Fingerprint.stillIn) {
+			replaced := err == nil && now != seg.Stamp && !(&probe{file: file{seg.Path, seg.Stamp}}).ask(seg.Fingerprint.stillIn)
+			if err != nil || replaced {
 				departed = append(departed, departedSegment{seg, s})
 			}
 		}
@@ -143,6 +144,8 @@ func (f *Follower) departedSegments() []departedSegment {
 // reused and banners repeat, so little content counts only near the old place.
 func (d departedSegment) wentTo(to file) bool {
 	nearby := strings.HasPrefix(to.path, filepath.Dir(d.Path)+string(filepath.Separator))
-	moved := to.stamp.sameInode(d.Stamp) || nearby && to.path != withoutGzip(to.path)
-	return moved && (nearby || d.Fingerprint.hasWholeHead()) && (&probe{file: to}).ask(d.Fingerprint.matches)
+	compressed := nearby && to.path != withoutGzip(to.path)
+	moved := to.stamp.sameInode(d.Stamp) || compressed
+	recognisable := nearby || d.Fingerprint.hasWholeHead()
+	return moved && recognisable && (&probe{file: to}).ask(d.Fingerprint.matches)
 }

@@ -188,7 +188,8 @@ func (f *Follower) schedule(now time.Time, poll bool) {
 		due := wake != 0 && wake <= now.UnixNano()
 		if poll {
 			changed, grown := r.compare()
-			due = due || changed && s.pause.Load() <= now.UnixNano()
+			hasNews := changed && s.pause.Load() <= now.UnixNano()
+			due = due || hasNews
 			status.Size += r.size + grown
 			status.Unread += r.unread + grown
 		}

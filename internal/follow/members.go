@@ -124,7 +124,8 @@ func (s *source) claimSiblings() {
 			if _, known := slices.BinarySearch(paths, path); known || !f.config.IsLog(path, nil) {
 				continue
 			}
-			if f.included(path) || parseName(path).rolled && f.included(s.path) && !f.exclude.match(path) {
+			rolledFromIncluded := parseName(path).rolled && f.included(s.path) && !f.exclude.match(path)
+			if f.included(path) || rolledFromIncluded {
 				f.owners.claim(s, path, resolve(path))
 			}
 		}

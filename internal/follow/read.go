@@ -19,7 +19,7 @@ var (
 // readSegments reads each segment to its end before the next.
 func (s *source) readSegments(ctx context.Context) error {
 	for i, seg := range s.segments {
-		if seg.atEnd || !seg.lost.IsZero() && seg.held == nil {
+		if seg.atEnd || seg.isGone() {
 			continue
 		}
 		var successor *segment

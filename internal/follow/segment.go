@@ -41,6 +41,9 @@ type segment struct {
 	held *content
 }
 
+// isGone reports whether no file holds the segment, not even a deleted one that is still open.
+func (seg *segment) isGone() bool { return !seg.lost.IsZero() && seg.held == nil }
+
 func (s *source) move(seg *segment, to *probe) {
 	if !seg.Stamp.sameInode(to.stamp) {
 		s.release(seg)

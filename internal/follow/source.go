@@ -177,7 +177,7 @@ func (s *source) tidy() {
 			s.release(seg)
 		}
 		resting = resting && seg.held == nil
-		return !seg.lost.IsZero() && seg.held == nil && s.holding != seg && s.quiet(seg.lost, t.forget)
+		return seg.isGone() && s.holding != seg && s.quiet(seg.lost, t.forget)
 	})
 	if resting {
 		s.sink = nil
@@ -223,7 +223,7 @@ func (s *source) newReport() *report {
 		seg.Finished = seg.atEnd && s.holding != seg
 		r.Segments = append(r.Segments, seg.savedSegment)
 		r.size += seg.Stamp.Size
-		if !seg.Finished && (seg.lost.IsZero() || seg.held != nil) {
+		if !seg.Finished && !seg.isGone() {
 			r.unread += max(1, seg.Stamp.Size-seg.consumed)
 		}
 	}

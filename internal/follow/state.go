@@ -68,7 +68,8 @@ func (s *state) restore(source *savedSource) error {
 	}
 	for _, seg := range source.Segments {
 		f := seg.Fingerprint
-		if seg.Offset < 0 || f.TailLength <= 0 || f.TailLength > min(f.Length, tailSize) || seg.Offset > f.Length && !f.hasWholeHead() {
+		pastWhatWasSeen := seg.Offset > f.Length && !f.hasWholeHead()
+		if seg.Offset < 0 || f.TailLength <= 0 || f.TailLength > min(f.Length, tailSize) || pastWhatWasSeen {
 			return fmt.Errorf("the position in %s is impossible", seg.Path)
 		}
 	}

@@ -140,7 +140,10 @@ func (v *survey) matchByContent() {
 			// Oldest first: what follows a rotation may begin with the same banner.
 			slices.SortStableFunc(v.unclaimed, func(a, b *probe) int { return cmp.Compare(a.stamp.ModTime, b.stamp.ModTime) })
 			i := slices.IndexFunc(v.unclaimed, func(p *probe) bool {
-				return exact && p.ask(seg.Fingerprint.matches) || !exact && p.path != v.path && p.isShortCopyOf(seg)
+				if exact {
+					return p.ask(seg.Fingerprint.matches)
+				}
+				return p.path != v.path && p.isShortCopyOf(seg)
 			})
 			if i >= 0 {
 				v.homes[seg], v.unclaimed[i].short = v.unclaimed[i], !exact
@@ -182,7 +185,8 @@ func (v *survey) matchStrangers() {
 // awaitArchives waits for an archive that is too short yet to tell what it holds.
 func (v *survey) awaitArchives() error {
 	for _, p := range v.unclaimed {
-		unclear := errors.Is(p.end, io.ErrUnexpectedEOF) && (len(p.sample) == 0 || len(v.homeless()) > 0)
+		mayBeKnown := len(p.sample) == 0 || len(v.homeless()) > 0
+		unclear := errors.Is(p.end, io.ErrUnexpectedEOF) && mayBeKnown
 		if written := p.stamp.modified(); unclear && written.Before(time.Now()) && !v.quiet(written, v.follower.timing.settle) {
 			v.source.files = v.files
 			return errUnsettled

@@ -85,11 +85,19 @@ func (r *draft) isWrappedBefore(l *line) bool {
 // breaksWord holds where a line break has parted a file name or a number, as in "1.deltacommit" and ".inflight".
 func breaksWord(before, after string) bool {
 	last, digits := at(before, len(before)-1), skipDigits(after, 0)
-	if !isLetter(last) && !isDigit(last) || digits > 0 && !isDigit(last) {
+	continuesNumber := isDigit(last)
+	continuesWord := isLetter(last) && digits == 0
+	if !continuesNumber && !continuesWord {
 		return false
 	}
-	rest := after[digits:]
-	return at(rest, 0) == '.' && isLower(at(rest, 1)) || at(rest, 0) == '_' && (isDigit(at(rest, 1)) || at(rest, 1) == '_')
+	switch rest := after[digits:]; at(rest, 0) {
+	case '.':
+		return isLower(at(rest, 1))
+	case '_':
+		return isDigit(at(rest, 1)) || at(rest, 1) == '_'
+	default:
+		return false
+	}
 }
 
 // takeLoggerFromEnd serves the layouts that put the logger after a message of several lines.

@@ -50,7 +50,8 @@ func className(line string) string {
 
 // isExceptionHead holds for the first line that Java prints of an exception.
 func isExceptionHead(line string) bool {
-	return isLower(at(line, 0)) && className(line) != "" || isThriftHead(line)
+	isQualified := isLower(at(line, 0)) && className(line) != ""
+	return isQualified || isThriftHead(line)
 }
 
 // isThriftHead holds for "MetaException(message:Version information not found in metastore. )".

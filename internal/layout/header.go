@@ -55,11 +55,12 @@ func scanHeader(line string, h *header) bool {
 	}
 	s.toMessage()
 	h.message = line[s.pos:]
-	if s.rank < rankQualified && (s.rank == rankNone || s.timeEnclosed || s.loggerEnclosed) {
+	mayHaveLoggerLast := s.rank == rankNone || s.timeEnclosed || s.loggerEnclosed
+	if s.rank < rankQualified && mayHaveLoggerLast {
 		s.loggerAtEnd()
 	}
 	// Without a time, or after words, a level's name alone could be part of any sentence.
-	if h.time.form == noTime || h.time.form == uptime || s.words > 1 {
+	if !h.time.hasTimeOfDay() || s.words > 1 {
 		return s.rank >= rankClass || s.loggerClosed || h.node != ""
 	}
 	return true
@@ -76,11 +77,14 @@ func (s *headerScanner) timestamp() bool {
 	}
 	earlier := s.time
 	end := scanTimestamp(s.line, start, &s.time)
-	if end == 0 || earlier.form != noTime && earlier.form != uptime && !s.startsAnew(end) {
+	isID := end > 0 && earlier.hasTimeOfDay() && !s.startsAnew(end)
+	if end == 0 || isID {
 		s.time = earlier
 		return false
 	}
-	if s.level == NoLevel && s.pos > 0 && s.job == "" && (s.rank == rankNone || s.rank < rankClass && earlier.form != noTime) {
+	afterOtherHeader := s.rank < rankClass && earlier.form != noTime
+	followsNoLogger := s.rank == rankNone || afterOtherHeader
+	if s.level == NoLevel && s.pos > 0 && s.job == "" && followsNoLogger {
 		s.prefix, s.words, s.logger, s.rank = s.pos, 0, "", rankNone
 		if !isThreadName(s.thread) {
 			s.thread = ""
@@ -105,7 +109,9 @@ func (s *headerScanner) field() (text string, enclosed bool) {
 		return trimBlanks(s.line[start+1 : end]), true
 	}
 	s.pos = skipLetters(s.line, start)
-	if c := at(s.line, s.pos); c == ' ' || c != '.' && c != '_' && ParseLevel(s.line[start:s.pos]) != NoLevel {
+	c := at(s.line, s.pos)
+	isLevel := c != '.' && c != '_' && ParseLevel(s.line[start:s.pos]) != NoLevel
+	if c == ' ' || isLevel {
 		return s.line[start:s.pos], false
 	}
 	for s.pos < len(s.line) && !isBlank(s.line[s.pos]) && s.line[s.pos] != '|' {
@@ -124,7 +130,8 @@ func (s *headerScanner) enclosedField(field string) {
 		return
 	}
 	if name, end := scanLogger(field, 0); end == len(field) {
-		if rank := rankOf(name); rank > s.rank && rank > rankWord && (s.rank == rankNone || s.loggerEnclosed) {
+		replaceable := s.rank == rankNone || s.loggerEnclosed
+		if rank := rankOf(name); rank > s.rank && rank > rankWord && replaceable {
 			s.setLogger(name, rank, true)
 			return
 		}
@@ -145,8 +152,9 @@ func (s *headerScanner) setLogger(name string, rank loggerRank, enclosed bool) {
 }
 
 func (s *headerScanner) offerThread(field string) {
-	if s.thread == "" && field != "" && !isNumber(field) && strings.IndexByte(field, '=') < 0 && !isLocation(field) ||
-		s.node == "" && !isThreadName(s.thread) && isThreadName(field) {
+	isFirst := s.thread == "" && field != "" && !isNumber(field) && strings.IndexByte(field, '=') < 0 && !isLocation(field)
+	isBetter := s.node == "" && !isThreadName(s.thread) && isThreadName(field)
+	if isFirst || isBetter {
 		s.thread = field
 	}
 }

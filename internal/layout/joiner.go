@@ -39,7 +39,10 @@ func (j *joiner) decode(l *line) {
 
 // scan fills h and reports whether the line begins with a header.
 func (j *joiner) scan(text string, h *header) bool {
-	return j.format.pattern != nil && j.format.pattern.scan(text, h) || scanUsual(text, &j.headerTime, &j.format.loggers, h) || scanHeader(text, h)
+	if j.format.pattern != nil && j.format.pattern.scan(text, h) {
+		return true
+	}
+	return scanUsual(text, &j.headerTime, &j.format.loggers, h) || scanHeader(text, h)
 }
 
 func (j *joiner) withoutHeader(l *line) {

@@ -111,7 +111,8 @@ func cutThreadAndLogger(field string) (thread, logger string, found bool) {
 		}
 		name, end := scanLogger(field, i+1)
 		thread = trimBlanks(field[:i])
-		return thread, name, end == len(field) && rankOf(name) >= rankClass && (end > i+1+len(name) || threadNameEnd(thread, 0) == len(thread))
+		hasLineOrThread := end > i+1+len(name) || threadNameEnd(thread, 0) == len(thread)
+		return thread, name, end == len(field) && rankOf(name) >= rankClass && hasLineOrThread
 	}
 	return "", "", false
 }
@@ -132,7 +133,9 @@ func cutLoggerAtEnd(line string) (text, logger string, found bool) {
 		return "", "", false
 	}
 	name, end := scanLogger(line, start+2)
-	if end != len(line)-1 || isThrowable(name) || rankOf(name) < rankClass && (rankOf(name) < rankCapitalised || !strings.Contains(name, ".")) {
+	isDotted := rankOf(name) >= rankCapitalised && strings.Contains(name, ".")
+	isLogger := isDotted || rankOf(name) >= rankClass
+	if end != len(line)-1 || isThrowable(name) || !isLogger {
 		return "", "", false
 	}
 	return line[:start], name, true

@@ -31,7 +31,9 @@ func (d *Decoder) Preview(head []byte) {
 		if datedAt == 0 && seen.Dated {
 			datedAt = seen.Wall - seen.corrected
 		}
-		return first != 0 && scout.dump.state.Section != section || datedAt != 0 && seen.Wall-seen.corrected > datedAt+previewSpan
+		inNextFile := first != 0 && scout.dump.state.Section != section
+		dateIsSure := datedAt != 0 && seen.Wall-seen.corrected > datedAt+previewSpan
+		return inNextFile || dateIsSure
 	}
 	for physical := range strings.Lines(view(head[:min(len(head), HeadSize)])) {
 		scout.FeedText(physical, 0)

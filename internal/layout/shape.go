@@ -151,7 +151,8 @@ func (s *shape) takesInTrace(line string) bool {
 }
 
 func (s *shape) takesInMessage(line string) bool {
-	if isPy4JError(line) || s.Phase == inFirstLine && !s.Open && isShortHead(line) && !isExceptionHead(line) {
+	isPythonError := s.Phase == inFirstLine && !s.Open && isShortHead(line) && !isExceptionHead(line)
+	if isPy4JError(line) || isPythonError {
 		return false
 	}
 	if isExceptionHead(line) {
@@ -159,9 +160,13 @@ func (s *shape) takesInMessage(line string) bool {
 		return true
 	}
 	text := trimBlanks(line)
-	belongs := s.Depth > 0 || s.Open && !isTableRow(line) ||
-		s.Indented && (isBlank(line[0]) || isDrawing(text)) ||
-		s.Phase == inMessage && (announces(text) || isSetting(text) || isPlanNode(text))
+	wasAnnounced := s.Open && !isTableRow(line)
+	looksIndented := isBlank(line[0]) || isDrawing(text)
+	staysIndented := s.Indented && looksIndented
+	belongs := s.Depth > 0 || wasAnnounced || staysIndented
+	if !belongs && s.Phase == inMessage {
+		belongs = announces(text) || isSetting(text) || isPlanNode(text)
+	}
 	if belongs {
 		*s = shape{Phase: inMessage, Depth: max(s.Depth+depthChange(text), 0), Open: announces(text), Indented: true}
 	}

@@ -15,7 +15,9 @@ func (s *headerScanner) toLevel() bool {
 			continue
 		}
 		field, enclosed := s.field()
-		if level := ParseLevel(field); level != NoLevel && (enclosed || isUpper(field[1]) || s.time.form != noTime && s.words == 0) {
+		followsTime := s.time.form != noTime && s.words == 0
+		standsOut := enclosed || isUpper(at(field, 1)) || followsTime
+		if level := ParseLevel(field); level != NoLevel && standsOut {
 			s.level = level
 			return true
 		}
@@ -40,7 +42,7 @@ func (s *headerScanner) skipSeparators() {
 
 // wordBeforeLevel takes a bare word, and reports whether the line can still be a header.
 func (s *headerScanner) wordBeforeLevel(word string) bool {
-	start, timed := s.pos-len(word), s.time.form != noTime && s.time.form != uptime
+	start, timed := s.pos-len(word), s.time.hasTimeOfDay()
 	if isNumber(word) {
 		s.uptime(word)
 		return true
@@ -52,11 +54,14 @@ func (s *headerScanner) wordBeforeLevel(word string) bool {
 		s.thread, s.pos = s.line[start:end], end
 		return true
 	}
-	if !timed && (s.words == maxLeadingWords || word[len(word)-1] == ':' || word[0] == '"') {
+	likeProse := s.words == maxLeadingWords || strings.HasSuffix(word, ":") || at(word, 0) == '"'
+	if !timed && likeProse {
 		return false
 	}
-	if name, end := scanLogger(word, 0); end == len(word) || end == len(word)-1 && word[end] == ':' {
-		if rank := rankOf(name); rank > s.rank && (timed || rank >= rankClass || len(name) < len(word) || strings.Contains(name, ".")) {
+	if name, end := scanLogger(word, 0); word[end:] == "" || word[end:] == ":" {
+		rank := rankOf(name)
+		unlikeProse := timed || rank >= rankClass || len(name) < len(word) || strings.Contains(name, ".")
+		if rank > s.rank && unlikeProse {
 			s.setLogger(name, rank, false)
 			if rank >= rankClass {
 				return true

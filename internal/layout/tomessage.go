@@ -20,7 +20,7 @@ func (s *headerScanner) toMessage() {
 		if !marked {
 			message = s.pos
 		}
-		if (s.time.form == noTime || s.time.form == uptime) && s.timestamp() {
+		if !s.time.hasTimeOfDay() && s.timestamp() {
 			message, marked = s.pos, false
 			continue
 		}
@@ -64,7 +64,9 @@ func (s *headerScanner) enclosedAfterLevel(marked bool) bool {
 	}
 	field := trimBlanks(s.line[s.pos+1 : end])
 	isField := field == "" || markAfterBrackets(s.line, s.pos) != 0 || rankOf(field) > s.rank || isLocation(field) || s.couldBeThread(field)
-	if s.rank > rankNone && (marked && !s.isCell(end+1) || !isField) {
+	afterLastMark := marked && !s.isCell(end+1)
+	inMessage := afterLastMark || !isField
+	if s.rank > rankNone && inMessage {
 		return false
 	}
 	s.pos = end + 1
@@ -77,7 +79,8 @@ func (s *headerScanner) couldBeThread(field string) bool {
 	if s.loggerLast && strings.IndexByte(field, '=') >= 0 {
 		return false
 	}
-	return isThreadName(field) || s.thread == "" && isLetter(at(field, 0)) && strings.Trim(field, "abcdefghijklmnopqrstuvwxyz-") != ""
+	unlikeAWord := s.thread == "" && isLetter(at(field, 0)) && strings.Trim(field, "abcdefghijklmnopqrstuvwxyz-") != ""
+	return isThreadName(field) || unlikeAWord
 }
 
 // bareLogger reads the word at pos if it is a better logger than any before it.
@@ -88,7 +91,8 @@ func (s *headerScanner) bareLogger(marked bool) bool {
 	}
 	rank, closed := rankOf(name), markEnd(s.line, end) > 0
 	if !closed {
-		if end < len(s.line) && !isBlank(s.line[end]) || threadNameEnd(s.line, s.pos) > 0 {
+		withinWord := end < len(s.line) && !isBlank(s.line[end])
+		if withinWord || threadNameEnd(s.line, s.pos) > 0 {
 			return false
 		}
 		closed = end > s.pos+len(name) || markAfterBrackets(s.line, end) != 0
@@ -98,9 +102,9 @@ func (s *headerScanner) bareLogger(marked bool) bool {
 		return false
 	case rank <= rankCapitalised && closed && s.line[end-1] != ':' && at(s.line, end) != ':' && isThreadName(name):
 		return false
-	case !closed && (rank < rankClass || marked || s.rank >= rankClass):
+	case !closed && rank < rankClass, !closed && marked, !closed && s.rank >= rankClass:
 		return false
-	case marked && (s.rank > rankCapitalised || s.node != "" && rank < rankQualified):
+	case marked && s.rank > rankCapitalised, marked && s.node != "" && rank < rankQualified:
 		return false
 	case s.rank == rankQualified && s.node == "", s.rank > rank && s.rank >= rankClass && !s.loggerEnclosed && s.node == "":
 		return false
@@ -112,9 +116,11 @@ func (s *headerScanner) bareLogger(marked bool) bool {
 
 // bareThread reads a thread's name, a process id or a host between the level and the logger.
 func (s *headerScanner) bareThread(marked bool) bool {
-	if end := threadNameEnd(s.line, s.pos); end > 0 && s.thread == "" && (s.rank == rankNone || !marked || markEnd(s.line, end) > 0) {
-		s.thread, s.pos = s.line[s.pos:end], end
-		return true
+	if end := threadNameEnd(s.line, s.pos); end > 0 && s.thread == "" {
+		if inHeader := s.rank == rankNone || !marked || markEnd(s.line, end) > 0; inHeader {
+			s.thread, s.pos = s.line[s.pos:end], end
+			return true
+		}
 	}
 	if s.rank > rankCapitalised || s.node != "" {
 		return false
@@ -122,13 +128,16 @@ func (s *headerScanner) bareThread(marked bool) bool {
 	start := s.pos
 	word, _ := s.field()
 	next := skipBlanks(s.line, max(s.pos, markEnd(s.line, s.pos)))
-	if word == "-" || word == "---" || isNumber(word) && at(s.line, s.pos) == ' ' && s.followedByField(next) {
+	isProcessID := isNumber(word) && at(s.line, s.pos) == ' ' && s.followedByField(next)
+	if word == "-" || word == "---" || isProcessID {
 		return true
 	}
 	// Any other word is a field only if a logger comes next, and is closed.
 	name, end := scanLogger(s.line, next)
-	if end > 0 && markEnd(s.line, end) > 0 && !isThrowable(name) &&
-		(rankOf(name) == rankQualified && !isUpper(at(word, 0)) || rankOf(name) >= rankCapitalised && strings.ContainsAny(word, "-_=0123456789")) {
+	beforeQualified := rankOf(name) == rankQualified && !isUpper(at(word, 0))
+	likeHost := rankOf(name) >= rankCapitalised && strings.ContainsAny(word, "-_=0123456789")
+	isField := beforeQualified || likeHost
+	if isField && end > 0 && markEnd(s.line, end) > 0 && !isThrowable(name) {
 		return true
 	}
 	s.pos = start
@@ -155,7 +164,7 @@ func (s *headerScanner) afterLogger() {
 		if s.pos = skipBlanks(s.line, s.pos); s.pos == len(s.line) {
 			break
 		}
-		if (s.time.form == noTime || s.time.form == uptime) && s.timestamp() {
+		if !s.time.hasTimeOfDay() && s.timestamp() {
 			message = s.pos
 			continue
 		}
@@ -164,7 +173,8 @@ func (s *headerScanner) afterLogger() {
 			continue
 		}
 		field, enclosed := s.field()
-		if !enclosed && (!strings.HasPrefix(s.line[s.pos:], " - ") || field == "" || isUpper(field[0])) {
+		isMethod := strings.HasPrefix(s.line[s.pos:], " - ") && field != "" && !isUpper(field[0])
+		if !enclosed && !isMethod {
 			break
 		}
 		if enclosed && !isNumber(field) {
@@ -206,7 +216,9 @@ func (s *headerScanner) isCell(end int) bool {
 // loggerAtEnd takes the logger from the end of the line, where Kafka's layout has it.
 func (s *headerScanner) loggerAtEnd() {
 	message, name, found := cutLoggerAtEnd(s.line)
-	if !found || s.node != "" || (s.rank >= rankClass || s.loggerEnclosed) && rankOf(name) < rankQualified {
+	hasLogger := s.rank >= rankClass || s.loggerEnclosed
+	isWeaker := hasLogger && rankOf(name) < rankQualified
+	if !found || s.node != "" || isWeaker {
 		return
 	}
 	// What looked like a logger began the message.

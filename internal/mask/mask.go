@@ -67,7 +67,8 @@ func urlPassword(text string, at int) span {
 	}
 	afterPort := strings.TrimLeft(password, "0123456789")
 	first := strings.IndexByte(password, '@')
-	if first < 0 || afterPort != password && strings.IndexByte("/?;,)", afterPort[0]) >= 0 {
+	isPort := first >= 0 && afterPort != password && strings.IndexByte("/?;,)", afterPort[0]) >= 0
+	if first < 0 || isPort {
 		return span{}
 	}
 	if end := strings.IndexAny(password[first:], "/?;,"); end >= 0 {

@@ -34,7 +34,8 @@ func endsWithAny(name string, endings []string) bool {
 func namesSecret(name string) bool {
 	name = strings.ToLower(name)
 	kind, isKey := strings.CutSuffix(strings.TrimRight(strings.TrimSuffix(name, "id"), wordBreaks), "key")
-	secret := isKey && endsWithAny(strings.TrimRight(kind, wordBreaks), secretKeyKinds) ||
+	isSecretKey := isKey && endsWithAny(strings.TrimRight(kind, wordBreaks), secretKeyKinds)
+	secret := isSecretKey ||
 		endsWithAny(name, secretEndings) ||
 		slices.Contains(secretLastWord, name[strings.LastIndexAny(name, wordBreaks)+1:]) ||
 		slices.ContainsFunc(secretAnywhere, func(word string) bool { return strings.Contains(name, word) })

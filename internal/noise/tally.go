@@ -24,7 +24,8 @@ func (t *tally) counter(class string) *atomic.Int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	label := strings.ToValidUTF8(class, "?")
-	if label == "" || len(label) > maxLabelLength || t.counts[label] == nil && len(t.counts) >= maxLabels {
+	noRoom := t.counts[label] == nil && len(t.counts) >= maxLabels
+	if label == "" || len(label) > maxLabelLength || noRoom {
 		label = otherLabel
 	}
 	if t.counts == nil {

@@ -52,9 +52,12 @@ func MoveOf(s *summary.Summary) (status summary.Summary, moves bool) {
 	case s.Kind == summary.KindEnded:
 		// A compaction whose plan the log lacks shows as a commit without a write's operation.
 		mayCompact := ref.Action == summary.Compaction || s.Instant.Operation == "" || s.Instant.Operation == "compact"
-		moves = ref.Landed && (ref.Action == summary.DeltaCommit || compaction && mayCompact)
+		compacts := compaction && mayCompact
+		moves = ref.Action == summary.DeltaCommit || compacts
+		moves = moves && ref.Landed
 	case s.Kind == summary.KindRolledBack:
-		moves = ref.Action == "" || ref.Action == summary.DeltaCommit || ref.Landed && compaction
+		undoesCompaction := ref.Landed && compaction
+		moves = ref.Action == "" || ref.Action == summary.DeltaCommit || undoesCompaction
 	}
 	if !moves {
 		return status, false
@@ -99,7 +102,8 @@ func (t *Backlog) Merge(status *summary.Status) (count int, known bool) {
 	case t.Floor > 0:
 		t.Floor += t.count() - before
 	}
-	return max(t.count(), t.Floor), len(t.DeltaCommits) > 0 || status.DeltaCommits != nil || move.Undone && before > 0
+	emptied := move.Undone && before > 0
+	return max(t.count(), t.Floor), len(t.DeltaCommits) > 0 || status.DeltaCommits != nil || emptied
 }
 
 func (t *Backlog) apply(move summary.Move) {

@@ -49,7 +49,8 @@ func (c *Claim) Closes(open Name, last summary.Millis) bool {
 		return false
 	case c.Kind == summary.KindRolledBack:
 		// A service's plan can be run again after its rollback.
-		return !open.Ref.Action.IsService() || open.Ref.Attempt < c.Time && last <= c.Time
+		endedBefore := open.Ref.Attempt < c.Time && last <= c.Time
+		return !open.Ref.Action.IsService() || endedBefore
 	case c.Outcome == summary.Completed:
 		// A restore can make a completed service pending again.
 		return open.Ref.Attempt < c.Time || c.SameAttempt(open)

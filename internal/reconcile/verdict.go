@@ -29,7 +29,8 @@ func Judge(claims []Claim) Verdict {
 	v := Verdict{Outcome: summary.Unknown, By: -1}
 	emptySkipped := has(claims, func(c Claim) bool { return c.EmptySkipped })
 	// A service that is run again takes its metadata commit along.
-	isService := has(claims, func(c Claim) bool { return c.Ref.Action.IsService() || c.Ref.Metadata && c.Ref.Attempt != 0 })
+	isService := has(claims, func(c Claim) bool { return c.Ref.Action.IsService() }) ||
+		has(claims, func(c Claim) bool { return c.Ref.Metadata && c.Ref.Attempt != 0 })
 	wasPending := has(claims, func(c Claim) bool { return c.Kind == summary.KindOpen })
 	failedAttempts, rollbacks, failedErrors := map[summary.Millis]bool{}, map[string]bool{}, 0
 	for i, c := range claims {
@@ -47,7 +48,8 @@ func Judge(claims []Claim) Verdict {
 		case outcome == summary.Failed:
 			failedErrors = 1
 		}
-		if v.By < 0 || outcome.Beats(v.Outcome) || outcome == v.Outcome && rank(c) > rank(claims[v.By]) {
+		showsMore := v.By >= 0 && outcome == v.Outcome && rank(c) > rank(claims[v.By])
+		if v.By < 0 || outcome.Beats(v.Outcome) || showsMore {
 			v.Outcome, v.By = outcome, i
 		}
 	}
@@ -72,8 +74,10 @@ func isRefuted(completed Claim, claims []Claim) bool {
 	return completed.Witness == summary.FromLog && completed.Kind == summary.KindEnded &&
 		has(claims, func(c Claim) bool { return c.Kind == summary.KindOpen && c.Time > completed.Time+clockMargin }) &&
 		!has(claims, func(c Claim) bool {
-			return c.Ref.Landed && (c.Witness == summary.FromTable || c.Kind == summary.KindRolledBack) ||
-				c.Kind == summary.KindRolledBack && completed.Ref.Action.IsService()
+			if c.Kind == summary.KindRolledBack {
+				return c.Ref.Landed || completed.Ref.Action.IsService()
+			}
+			return c.Ref.Landed && c.Witness == summary.FromTable
 		})
 }
 

@@ -19,8 +19,11 @@ type Writer struct {
 // or the plan that shares their instant time.
 func WritesFiles(s *summary.Summary) bool {
 	action := s.Ref.Action
-	return s.Instant != nil && s.Witness == summary.FromLog && !s.Ref.Metadata &&
-		(action == "" || action.IsWrite() || action.IsService() && !s.Instant.Waiting)
+	if s.Instant == nil || s.Witness != summary.FromLog || s.Ref.Metadata {
+		return false
+	}
+	serviceRuns := action.IsService() && !s.Instant.Waiting
+	return action == "" || action.IsWrite() || serviceRuns
 }
 
 // Executor is what an executor's log says about the owner of its files.

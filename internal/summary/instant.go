@@ -1,5 +1,7 @@
 package summary
 
+import "slices"
+
 // Outcome is the verdict on an instant.
 type Outcome string
 
@@ -12,7 +14,8 @@ const (
 
 // Beats reports whether o stands when another source gave the other verdict.
 func (o Outcome) Beats(other Outcome) bool {
-	return o != other && (o == Completed || other == "" || o == Failed && other == Unknown)
+	order := []Outcome{"", Unknown, Failed, Completed}
+	return slices.Index(order, o) > slices.Index(order, other)
 }
 
 // State is an instant's state on Hudi's timeline.

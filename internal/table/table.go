@@ -77,7 +77,8 @@ func (t *Table) Poll(hoodie fs.FS, now time.Time) (*Poll, error) {
 	}
 	changed := !poll.State.Data.equal(t.data.seen)
 	// A write can add a metadata table, and only then is it looked for again.
-	if t.metadata.properties != nil || t.data.properties.hasMetadata && !t.metadata.seen.Started || changed || len(t.metadata.seen.Instants) > 0 {
+	neverListed := t.data.properties.hasMetadata && !t.metadata.seen.Started
+	if t.metadata.properties != nil || neverListed || changed || len(t.metadata.seen.Instants) > 0 {
 		t.pollMetadata(hoodie, now, poll)
 	}
 	poll.Changed = changed || !poll.State.Metadata.equal(t.metadata.seen)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
@@ -46,10 +47,12 @@ func (t *timeline) list(hoodie fs.FS) (instants []*listed, err error) {
 	if err == nil {
 		instants, err = instantsIn(entries)
 	}
+	empty := err == nil && len(instants) == 0
+	vanished := empty || errors.Is(err, fs.ErrNotExist)
 	switch {
 	case errors.Is(err, errChanged):
 		return t.list(hoodie)
-	case !fresh && (errors.Is(err, fs.ErrNotExist) || err == nil && len(instants) == 0):
+	case !fresh && vanished:
 		t.properties = nil
 		return t.list(hoodie)
 	case errors.Is(err, fs.ErrNotExist):
@@ -70,9 +73,12 @@ func (t *timeline) poll(hoodie fs.FS, now time.Time, poll *Poll) (Seen, error) {
 	for _, l := range instants {
 		before := t.seen.Instants[l.key()]
 		// A rollback first makes a completed instant pending. A restore may leave a service so, to run again.
-		sighting := Sighting{Completed: l.isCompleted() || before.Completed && !l.action.IsService()}
-		isNews := !before.Completed || before.Gone != 0 && l.time[0] == '0'
-		if l.isCompleted() && isNews && (t.seen.Started || t.settings.History) {
+		staysCompleted := before.Completed && !l.action.IsService()
+		sighting := Sighting{Completed: l.isCompleted() || staysCompleted}
+		recreated := before.Gone != 0 && instant.IsPlaceholder(l.time)
+		isNews := !before.Completed || recreated
+		reportsEnds := t.seen.Started || t.settings.History
+		if l.isCompleted() && isNews && reportsEnds {
 			c, err := t.read(hoodie, l)
 			_, damaged := errors.AsType[damageError](err)
 			switch {
@@ -137,7 +143,8 @@ func (t *timeline) completed(l *listed, c *content, instants []*listed) []summar
 		before, wasSeen := t.seen.Instants[keyOf(target.Time, target.Action)]
 		notice.Ref.Landed = before.Completed
 		// The file does not say whether its target had landed. Only the poll before does.
-		notice.Rollback = &summary.Rollback{By: ended.Ref, Start: start, End: end, Undecided: !wasSeen || l.action == summary.Restore && !before.Completed}
+		mayHaveCompleted := l.action == summary.Restore && !before.Completed
+		notice.Rollback = &summary.Rollback{By: ended.Ref, Start: start, End: end, Undecided: !wasSeen || mayHaveCompleted}
 		notice.Rollback.PendingAgain = slices.ContainsFunc(instants, func(other *listed) bool {
 			return other.time == target.Time && other.action.IsService() && !other.isCompleted()
 		})

@@ -8,6 +8,7 @@ import (
 
 	"go.opentelemetry.io/collector/component"
 
+	"github.com/otelcol-hudi/otelcol-hudi/internal/freedisk"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/instant"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/layout"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/mask"
@@ -33,8 +34,9 @@ type Config struct {
 	// MaxSources is the most logs that are followed at once.
 	MaxSources int `mapstructure:"max_sources"`
 	// MaxOpenInstants is the most instants that are open at once, over all sources.
-	MaxOpenInstants int            `mapstructure:"max_open_instants"`
-	MinFreeDisk     FreeDiskConfig `mapstructure:"min_free_disk"`
+	MaxOpenInstants int `mapstructure:"max_open_instants"`
+	// MinFreeDisk holds records back while the disk of an exporter's queue is nearly full.
+	MinFreeDisk freedisk.Config `mapstructure:"min_free_disk"`
 
 	// Timezone is the IANA zone of raw lines whose times name none.
 	Timezone string `mapstructure:"timezone"`

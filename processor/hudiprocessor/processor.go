@@ -81,7 +81,7 @@ func newProcessor(set processor.Settings, config *Config, next consumer.Logs, on
 }
 
 func (p *hudiProcessor) checkDisk(ctx context.Context) error {
-	err := p.config.MinFreeDisk.check(ctx)
+	err := p.config.MinFreeDisk.Check(ctx)
 	if err != nil {
 		p.telemetry.limitReached(limitFreeDisk)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/intake"
+	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/logwriter"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/outbox"
 	"github.com/otelcol-hudi/otelcol-hudi/processor/hudiprocessor/internal/tracker"
 )
@@ -48,13 +49,21 @@ func (p *hudiProcessor) put(src *source) {
 	if src.changed = false; !changed || !p.store.Persistent() {
 		return
 	}
-	content, err := src.encode()
+	content, err := src.encode(p.hiderFor(src))
 	if err != nil {
 		p.telemetry.stateError(context.Background(), "save")
 		p.logger.Error("A log's state cannot be encoded, so a restart loses its open instants.", zap.String("source", src.id), zap.Error(err))
 		return
 	}
 	p.stored.Put(src.id, content)
+}
+
+// hiderFor returns what masks a source's unfinished raw record, line after line, before it is stored.
+func (p *hudiProcessor) hiderFor(src *source) func(plog.LogRecord) {
+	if !p.config.MaskSecrets {
+		return func(plog.LogRecord) {}
+	}
+	return (&logwriter.PendingMasker{Writer: p.lineWriter, Key: src.tracker.Key}).Mask
 }
 
 // save writes what was put. A failure does not stop the pipeline: the timer tries again.
@@ -65,7 +74,7 @@ func (p *hudiProcessor) save(ctx context.Context) {
 }
 
 // encode gives a JSON array of the storedSource and the timeline.
-func (s *source) encode() (content []byte, err error) {
+func (s *source) encode(hide func(plog.LogRecord)) (content []byte, err error) {
 	stored := storedSource{ID: s.id, State: &s.tracker.State, Outbox: &s.outbox}
 	logs := plog.NewLogs()
 	s.resource.CopyTo(logs.ResourceLogs().AppendEmpty().Resource().Attributes())
@@ -73,7 +82,7 @@ func (s *source) encode() (content []byte, err error) {
 		return nil, err
 	}
 	if s.stream != nil {
-		if stored.Stream, err = s.stream.State(); err != nil {
+		if stored.Stream, err = s.stream.State(hide); err != nil {
 			return nil, err
 		}
 	}

@@ -274,7 +274,7 @@ func assertNothingIsForgotten(t *testing.T, r *rig, entries map[string]string) {
 		require.NoError(t, json.Unmarshal([]byte("["+stored[1]+","+stored[2]+"]"), &want))
 		src := r.processor.(*hudiProcessor).sources.get(want[0].(map[string]any)["id"].(string), nil)
 		src.mu.Lock()
-		encoded, err := src.encode()
+		encoded, err := src.encode(func(plog.LogRecord) {})
 		src.mu.Unlock()
 		require.NoError(t, errors.Join(err, json.Unmarshal(encoded, &got)))
 		assertHolds(t, want, got, src.id)

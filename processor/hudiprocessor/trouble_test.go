@@ -1,7 +1,9 @@
 package hudiprocessor
 
 import (
+	"encoding/base64"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -86,12 +88,25 @@ func TestNoSecretReachesTheOutputOrTheStorage(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			w, d := nthWrite("trips", 0), newDisk()
 			failure := strings.Split(w.line("WARN TaskSetManager: Lost task 0.0 in stage 4.0 (TID 3) (node-1 executor 2): java.io.IOException: ")+form.Text, "\n")
-			r := start(t, d, minuteTimeout).feed(raw("driver.log", slices.Concat(w.begun(), failure, []string{w.noise(), w.noise()})...))
+			r := start(t, d, minuteTimeout).feed(raw("driver.log", slices.Concat(w.begun(), failure)...))
+			unfinished := storedText(d)
+			require.Contains(t, unfinished, "Lost task 0.0")
+			r.feed(raw("driver.log", w.noise(), w.noise()))
 			pass(2 * time.Second)
-			stored := fmt.Sprintf("%s", d.afterKill().entries)
+			stored := storedText(d)
 			require.Contains(t, stored, "java.io.IOException")
 			lines, summaries := content(r.finish())
-			assert.NotContains(t, fmt.Sprint(stored, lines, summaries), form.Secrets[0], form.Text)
+			assert.NotContains(t, fmt.Sprint(unfinished, stored, lines, summaries), form.Secrets[0], form.Text)
 		})
 	}
+}
+
+// storedText also decodes the log records within the entries, which are in Base64.
+func storedText(d *disk) string {
+	text := fmt.Sprintf("%s", d.afterKill().entries)
+	for _, quoted := range regexp.MustCompile(`"[\w+/=]{24,}"`).FindAllString(text, -1) {
+		decoded, _ := base64.StdEncoding.DecodeString(strings.Trim(quoted, `"`))
+		text += string(decoded)
+	}
+	return text
 }

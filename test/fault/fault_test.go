@@ -54,6 +54,7 @@ func TestFaultsChangeNothing(t *testing.T) {
 func disturbed(t *testing.T, folder string, seed uint64) (*backend, []*script) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	jobs, chosen := scripts(t, random), setups[seed%uint64(len(setups))]
+	chosen.withTable = true
 	s := &saboteur{run: startRun(t, folder, chosen), random: random, made: map[string]int{}}
 	s.writer = startWriter(t, folder, jobs)
 	for s.total < *faults {
@@ -69,7 +70,7 @@ func disturbed(t *testing.T, folder string, seed uint64) (*backend, []*script) {
 func undisturbed(t *testing.T, folder string, logs []*script) *backend {
 	require.NoError(t, os.RemoveAll(folder))
 	writeWhole(t, folder, logs)
-	r := startRun(t, folder, setup{include: allFiles})
+	r := startRun(t, folder, setup{include: allFiles, withTable: true})
 	r.finish(logs)
 	return r.backend
 }

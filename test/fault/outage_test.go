@@ -22,7 +22,7 @@ import (
 func TestAStopAndAReloadDuringAnOutageLoseNothing(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	r := startRun(t, folder, setup{include: allFiles, queueSize: 2})
+	r := startRun(t, folder, setup{include: allFiles, withTable: true, queueSize: 2})
 	r.backend.failFor(time.Hour, false)
 	logs := writeWhole(t, folder, slices.Concat(scripts(t, rand.New(rand.NewPCG(3, 0)))[:6]...))
 	blocked := func() {
@@ -42,10 +42,10 @@ func TestAStopAndAReloadDuringAnOutageLoseNothing(t *testing.T) {
 func TestReadingWaitsWhileTheDiskIsNearlyFull(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	r := startRun(t, folder, setup{include: allFiles})
+	r := startRun(t, folder, setup{include: allFiles, withTable: true})
 	r.collector.Stop()
 	shipped := r.config
-	r.config = strings.Replace(shipped, `"mib":64`, `"mib":1000000000`, 1)
+	r.config = strings.ReplaceAll(shipped, `"mib":64`, `"mib":1000000000`)
 	r.start()
 	logs := writeWhole(t, folder, slices.Concat(scripts(t, rand.New(rand.NewPCG(4, 0)))[:3]...))
 	r.collector.WaitFor("the warning", func() bool { return strings.Contains(r.collector.Log(), "min_free_disk asks for") })

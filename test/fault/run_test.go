@@ -5,11 +5,15 @@ package fault
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
+	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 	"github.com/otelcol-hudi/otelcol-hudi/test/harness"
 )
 
@@ -17,10 +21,14 @@ import (
 type setup struct {
 	// noQueue lets each refusal of the backend reach the connector, the processor and the receiver.
 	noQueue bool
-	include []string
+	// withTable turns the timeline receiver on.
+	withTable bool
+	include   []string
 	// queueSize is 20 unless set, so that an outage fills the queue.
 	queueSize int
-	more      harness.Settings
+	// state is a new folder unless set.
+	state string
+	more  harness.Settings
 }
 
 // run is one collector, with its state and its backend, through any number of restarts.
@@ -37,10 +45,11 @@ func startRun(t *testing.T, folder string, s setup) *run {
 	for _, glob := range s.include {
 		include = append(include, filepath.Join(folder, glob))
 	}
-	state := t.TempDir()
+	state := cmp.Or(s.state, t.TempDir())
 	changes := harness.Settings{
 		"extensions::file_storage::directory":             state,
 		"processors::hudi::min_free_disk::path":           state,
+		"connectors::hudi::min_free_disk::path":           state,
 		"receivers::spark_log::operators":                 []map[string]any{{"type": "add", "field": "attributes.team", "value": "fares"}},
 		"receivers::spark_log::include":                   include,
 		"connectors::hudi::metrics::interval":             "500ms",
@@ -55,10 +64,25 @@ func startRun(t *testing.T, folder string, s setup) *run {
 		changes["exporters::otlp_http::sending_queue::enabled"] = false
 		changes["exporters::otlp_http::retry_on_failure::enabled"] = false
 	}
+	if s.withTable {
+		changes["receivers::hudi_timeline"] = map[string]any{
+			"tables": []string{tableBeside(t, folder)}, "poll_interval": "200ms", "start_at": "beginning", "storage": "file_storage",
+		}
+		changes["service::pipelines::logs/tables"] = map[string]any{"receivers": []string{"hudi_timeline"}, "exporters": []string{"hudi"}}
+	}
 	maps.Copy(changes, s.more)
 	r.config = harness.Shipped(t, "collector/otlp.yaml", changes)
 	r.start()
 	return r
+}
+
+// tableBeside returns a recorded table of which no log tells. Its path, and so its ids, follow from the logs' folder.
+func tableBeside(t *testing.T, folder string) string {
+	path := folder + "-table"
+	if _, err := os.Stat(path); err != nil {
+		require.NoError(t, os.Rename(filepath.Join(recording.Tables(t, "recordings/hudi1.2.1-spark4.0-old-format"), "orders"), path))
+	}
+	return path
 }
 
 func (r *run) start() { r.collector = harness.StartCollector(r.t, r.config) }
@@ -75,6 +99,10 @@ func (r *run) finish(logs []*script) {
 	stopped := time.Now()
 	r.start()
 	r.collector.WaitFor("new metrics", func() bool { return r.backend.counts().at.AsTime().After(stopped) })
+	r.collector.WaitFor("the spans that waited", func() bool {
+		return r.collector.OwnMetric("otelcol_connector_hudi_capacity", "unsent_span_bytes") > 0 &&
+			r.collector.OwnMetric("otelcol_connector_hudi_held", "unsent_span_bytes") == 0
+	})
 	r.collector.WaitFor("an empty queue", r.isZero("otelcol_exporter_queue_size"))
 	r.collector.Stop()
 }

@@ -69,13 +69,16 @@ func startCollector(t testing.TB, binary string, paths, env []string, flags ...s
 }
 
 // OwnMetric is the sum of all series of one of the collector's own metrics, such as
-// otelcol_receiver_accepted_log_records. It is zero while there is none.
-func (c *Collector) OwnMetric(name string) float64 {
+// otelcol_receiver_accepted_log_records. It is zero while there is none with these label values.
+func (c *Collector) OwnMetric(name string, labelValues ...string) float64 {
 	c.t.Helper()
 	page, err := Get("http://" + c.Telemetry + "/metrics")
 	require.NoError(c.t, err)
 	var sum float64
 	for line := range strings.Lines(string(page)) {
+		if slices.ContainsFunc(labelValues, func(value string) bool { return !strings.Contains(line, strconv.Quote(value)) }) {
+			continue
+		}
 		if strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ") {
 			fields := strings.Fields(line)
 			value, err := strconv.ParseFloat(fields[len(fields)-1], 64)

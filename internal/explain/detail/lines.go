@@ -81,7 +81,11 @@ type excerpt struct {
 func (l *Lines) Add(selection report.Selection, resource pcommon.Resource, record plog.LogRecord) {
 	attributes := record.Attributes()
 	instant := text(attributes, attribute.InstantTime)
-	if instant == "" && record.SeverityNumber() < plog.SeverityNumberWarn || instant != "" && !selection.HasInstant(instant) {
+	wanted := record.SeverityNumber() >= plog.SeverityNumberWarn
+	if instant != "" {
+		wanted = selection.HasInstant(instant)
+	}
+	if !wanted {
 		return
 	}
 	message := record.Body().AsString()
@@ -112,7 +116,8 @@ func (l *Lines) Add(selection report.Selection, resource pcommon.Resource, recor
 	}
 	held := l.byInstant[instant]
 	held.hasError = held.hasError || line.severity >= plog.SeverityNumberError
-	held.landed = held.landed || !line.metadata && text(attributes, attribute.InstantState) == string(summary.StateCompleted)
+	completes := !line.metadata && text(attributes, attribute.InstantState) == string(summary.StateCompleted)
+	held.landed = held.landed || completes
 	if held.lines = append(held.lines, line); len(held.lines) >= 2*(firstLines+lastLines) {
 		held.trim()
 	}
@@ -145,7 +150,7 @@ func (l *Lines) Of(instant *report.Instant) []Line {
 			leftOut = held.leftOut
 		}
 		// A savepoint borrows its commit's time.
-		if (line.table == "" || line.table == instant.Path) && (line.action == summary.Savepoint) == (instant.Action == summary.Savepoint) {
+		if cmp.Or(line.table, instant.Path) == instant.Path && (line.action == summary.Savepoint) == (instant.Action == summary.Savepoint) {
 			line.LeftOut, leftOut = leftOut, 0
 			lines = append(lines, line)
 		}

@@ -119,7 +119,7 @@ func (s *Spans) note(id pcommon.TraceID, span *Span) {
 	}
 	t := s.byTrace[id]
 	t.instant, t.spans = cmp.Or(t.instant, span.about.Time), append(t.spans, span)
-	t.troubled = t.troubled || span.Failed || span.Outcome != "" && span.Outcome != summary.Completed
+	t.troubled = t.troubled || span.Failed || cmp.Or(span.Outcome, summary.Completed) != summary.Completed
 }
 
 func (s *Spans) forget(id pcommon.TraceID) {
@@ -200,8 +200,11 @@ func (span *Span) repeats(before *Span) bool {
 
 func (span *Span) isAbout(instant *report.Instant) bool {
 	about := span.about
-	sameAction := about.Action.CompletesAs() == instant.Action.CompletesAs() || about.Action == "" && instant.Action != summary.Savepoint
-	return about.Metadata == instant.Metadata && sameAction && (about.Table == "" || about.Table == instant.Path)
+	sameAction := about.Action.CompletesAs() == instant.Action.CompletesAs()
+	if about.Action == "" {
+		sameAction = instant.Action != summary.Savepoint
+	}
+	return about.Metadata == instant.Metadata && sameAction && cmp.Or(about.Table, instant.Path) == instant.Path
 }
 
 func (s *Spans) walk(spans []*Span, depth int, visited map[pcommon.SpanID]bool, visit func(*Span, int)) {

@@ -95,7 +95,8 @@ func Remarks(i *report.Instant) []Remark {
 	if i.Troubled() && i.Cause == nil && i.LastError != nil {
 		say(Caution, i.LastError, "Last error, which may have been retried:")
 	}
-	if i.Unresolved() && (i.Closure == summary.CommitInterrupted || i.Closure == summary.RenameFailed) {
+	fileInDoubt := i.Closure == summary.CommitInterrupted || i.Closure == summary.RenameFailed
+	if i.Unresolved() && fileInDoubt {
 		say(Caution, nil, lookFirst)
 	}
 	if i.Troubled() {

@@ -219,9 +219,11 @@ func (i *Instant) addRollback(target summary.Ref, rollback *summary.Rollback) {
 	}
 	if i.Outcome == summary.Completed {
 		// A table service is also rolled back before it runs again, which undoes nothing that landed.
-		i.Undone = target.Landed || !i.Action.IsService() && i.Attempts < 2 || rollback.Start > i.End
+		ranOnce := !i.Action.IsService() && i.Attempts < 2
+		i.Undone = target.Landed || ranOnce || rollback.Start > i.End
 	}
-	i.PendingAgain = rollback.PendingAgain && (i.Undone || i.Outcome != summary.Completed)
+	stands := i.Outcome == summary.Completed && !i.Undone
+	i.PendingAgain = rollback.PendingAgain && !stands
 }
 
 func (i *Instant) addAfterFailures(after *summary.Step) {
@@ -229,7 +231,8 @@ func (i *Instant) addAfterFailures(after *summary.Step) {
 		failure := AfterFailure{Step: step.Name, Detail: step.Detail, Cause: causeOf(step.Cause)}
 		// Of two files of one process, only one may name the tool.
 		seen := slices.IndexFunc(i.AfterCommit, func(known AfterFailure) bool {
-			return known.Step == step.Name && (known.Detail == step.Detail || known.Detail == "" || step.Detail == "")
+			detailsAgree := known.Detail == step.Detail || known.Detail == "" || step.Detail == ""
+			return known.Step == step.Name && detailsAgree
 		})
 		switch {
 		case seen < 0:

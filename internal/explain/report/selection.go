@@ -21,7 +21,8 @@ type Selection struct {
 
 // excludes is false for what has no time.
 func (s Selection) excludes(start, end summary.Millis) bool {
-	return end > 0 && (end < s.Since || s.Until > 0 && start > s.Until)
+	before, after := end > 0 && end < s.Since, end > 0 && s.Until > 0 && start > s.Until
+	return before || after
 }
 
 // HasTable reports whether a table is selected. One that the log does not name might be.
@@ -61,7 +62,8 @@ func (r *Report) Narrow(to Selection) {
 	r.Listings = slices.DeleteFunc(r.Listings, func(l Listing) bool { return lacks(l.Table, "") })
 	r.Applications = slices.DeleteFunc(r.Applications, func(end ApplicationEnd) bool {
 		selected := func(path string) bool { return to.HasTable(Table{Path: path}) }
-		return to.Instant != "" || to.excludes(end.Time, end.Time) || len(end.Tables) > 0 && !slices.ContainsFunc(end.Tables, selected)
+		wroteOtherTables := len(end.Tables) > 0 && !slices.ContainsFunc(end.Tables, selected)
+		return to.Instant != "" || to.excludes(end.Time, end.Time) || wroteOtherTables
 	})
 	if to.Instant != "" {
 		r.Errors = nil

@@ -36,7 +36,8 @@ func (b *Builder) Adopt(table []summary.Summary) {
 			s.Instant.Links[n].To.Table = logged
 		}
 		// A copy is known to be as recent as its newest file, and no more.
-		if !instant.SameTable(own, logged) && (s.Kind == summary.KindOpen || s.Kind == summary.KindListing) {
+		isPresentState := s.Kind == summary.KindOpen || s.Kind == summary.KindListing
+		if !instant.SameTable(own, logged) && isPresentState {
 			s.Time = newest
 		}
 	}
@@ -72,7 +73,8 @@ func (i *Instant) addTableFacts(m mention) {
 		i.Start, i.End, i.State = in.Start, in.End, in.State
 	}
 	if m.Kind == summary.KindOpen {
-		if i.Outcome != summary.Completed || i.Action.IsService() && i.RolledBackBy != "" {
+		serviceUndone := i.Action.IsService() && i.RolledBackBy != ""
+		if i.Outcome != summary.Completed || serviceUndone {
 			i.Pending, i.Abandoned, i.State = true, in.Table.Abandoned, in.State
 			i.Expected = i.Outcome == summary.Unknown && (in.Waiting || i.Expected)
 		}

@@ -97,7 +97,9 @@ func (j *Joiner[T]) AddAttempt(s *summary.Summary, application string, detail T,
 	}
 	in := j.instants.Edit(s.Ref.Time)
 	same := func(t Target[T]) bool {
-		return t.SameAttempt(target.Name) && (t.Source == s.Source || t.Ref.Table == s.Ref.Table && s.Ref.Table != "")
+		sameTable := s.Ref.Table != "" && t.Ref.Table == s.Ref.Table
+		sameWriter := sameTable || t.Source == s.Source
+		return t.SameAttempt(target.Name) && sameWriter
 	}
 	switch i := slices.IndexFunc(in.Targets, same); {
 	case i < 0 && len(in.Targets) >= limit.MaxAttempts:

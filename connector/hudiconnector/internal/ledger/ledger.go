@@ -174,12 +174,18 @@ func newsOf[T any](before []end[T], e end[T]) (news News[T]) {
 		if old.Witness != e.Witness && old.Kind == e.Kind && e.Kind == summary.KindEnded && !again {
 			news.Other, news.Completion = old.attempt(), news.Completion && old.Outcome != summary.Completed
 		}
-		news.Rollback = news.Rollback && (old.Witness == e.Witness || old.Kind != e.Kind)
+		if old.Witness != e.Witness && old.Kind == e.Kind {
+			news.Rollback = false
+		}
 	}
 	unknown := slices.IndexFunc(all, func(e end[T]) bool { return e.Kind == summary.KindEnded && e.Outcome == summary.Unknown })
+	if unknown < 0 || is.Outcome != summary.Failed {
+		return news
+	}
+	by := all[is.By]
 	// A rollback's notice is in the attempt's trace already, unless it spells the table in another way.
-	if by := all[is.By]; unknown >= 0 && is.Outcome == summary.Failed &&
-		(by.Kind == summary.KindFailure || by.Kind == summary.KindRolledBack && by.Ref.Table != all[unknown].Ref.Table) {
+	inOtherTrace := by.Kind == summary.KindRolledBack && by.Ref.Table != all[unknown].Ref.Table
+	if inOtherTrace || by.Kind == summary.KindFailure {
 		news.Unexplained, news.Explanation = all[unknown].attempt(), by.attempt()
 	}
 	return news

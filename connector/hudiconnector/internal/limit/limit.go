@@ -13,6 +13,8 @@ const (
 	Partitions     Name = "partitions"
 	OldLogs        Name = "old_logs"
 	Series         Name = "series"
+	UnsentSpans    Name = "unsent_span_bytes"
+	FreeDisk       Name = "min_free_disk"
 )
 
 // MaxAttempts is the most attempts, of all tables, that are held for one instant time. Hudi gives

@@ -146,7 +146,8 @@ func (m *Meter) read(s *summary.Summary, resource pcommon.Resource, now time.Tim
 	if s.Kind != summary.KindOpen && s.Kind != summary.KindStatus && s.Kind != summary.KindLayout {
 		r.span = series.Exemplar{Trace: r.trace, Span: s.ID()}
 	}
-	if s.Ref.Table == "" && (s.Kind == summary.KindFailure || s.Kind == summary.KindStatus) {
+	mayLackTable := s.Kind == summary.KindFailure || s.Kind == summary.KindStatus
+	if s.Ref.Table == "" && mayLackTable {
 		if known, found := m.ledger.Find(s); found {
 			r.Summary = new(*s)
 			r.Ref, r.owner = known.Ref, known.Detail

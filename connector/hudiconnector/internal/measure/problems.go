@@ -118,7 +118,8 @@ func (r reading) reportLanded() {
 	if in.Table != nil {
 		volume = in.Table.Volume
 	}
-	if in.Numbers[summary.RecordsFailed] > 0 || volume != nil && volume.Errors > 0 {
+	tableHasErrors := volume != nil && volume.Errors > 0
+	if in.Numbers[summary.RecordsFailed] > 0 || tableHasErrors {
 		r.report(recordsProblem, 0, "", nil)
 	}
 	empty, known := in.NoFiles, in.NoFiles || in.FilesWritten > 0

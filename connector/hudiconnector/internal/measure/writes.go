@@ -85,7 +85,8 @@ func (r reading) written(news news) lacking {
 	if in.Records != nil || own.Records > 0 {
 		r.Add(records, float64(*cmp.Or(in.Records, &own.Records)), r.span, action(r.Ref))
 	}
-	if in.FilesWritten > 0 && (in.Records != nil || own.Count >= in.FilesWritten) {
+	countedByDriver := in.Records != nil || own.Count >= in.FilesWritten
+	if in.FilesWritten > 0 && countedByDriver {
 		return lacking{}
 	}
 	return lacking{Owner: new(r.owner), Files: in.FilesWritten == 0 && news.Completion, Records: in.Records == nil}

@@ -21,7 +21,7 @@ func NewBatch() *Batch { return &Batch{traces: ptrace.NewTraces()} }
 // Traces is all that was gathered.
 func (b *Batch) Traces() ptrace.Traces { return b.traces }
 
-// For returns the place for the spans of a resource.
+// For returns the list for the spans of a resource.
 func (b *Batch) For(resource pcommon.Resource) ptrace.SpanSlice {
 	if resource != b.last {
 		resourceSpans := b.traces.ResourceSpans().AppendEmpty()

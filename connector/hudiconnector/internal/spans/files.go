@@ -14,8 +14,8 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
-// Place is the span under which an attempt's files go: its write phase, or else its own.
-type Place struct {
+// FilesParent is the span under which an attempt's files go: its write phase, or else its own.
+type FilesParent struct {
 	TableName string         `json:"table_name,omitempty"`
 	Service   string         `json:"service,omitempty"`
 	Parent    [8]byte        `json:"parent"`
@@ -24,16 +24,16 @@ type Place struct {
 }
 
 // Resource stands for all of an application's executors.
-func (p Place) Resource(application string) pcommon.Resource {
+func (p FilesParent) Resource(application string) pcommon.Resource {
 	resource := pcommon.NewResource()
 	putText(resource.Attributes(), attribute.ServiceName, p.Service)
 	putText(resource.Attributes(), attribute.ApplicationID, application)
 	return resource
 }
 
-// fit moves a write into the place, and shortens it only if it must. Hosts' clocks differ, and
+// fit moves a write into the span, and shortens it only if it must. Hosts' clocks differ, and
 // many logs have whole seconds.
-func (p Place) fit(file *join.File) (start, end summary.Millis) {
+func (p FilesParent) fit(file *join.File) (start, end summary.Millis) {
 	length := min(summary.Millis(file.Millis()), max(0, p.End-p.Start))
 	start = max(p.Start, min(file.Start, p.End-length))
 	return start, start + length
@@ -43,10 +43,10 @@ func (p Place) fit(file *join.File) (start, end summary.Millis) {
 const OwnRound = -1
 
 // File draws one file write. The executor may be empty.
-func File(out ptrace.SpanSlice, m *join.Match[Place], file *join.File, executor string) {
-	t, place := traceOfMatch(out, m), m.Target.Detail
-	start, end := place.fit(file)
-	attrs := t.add(FileID(m, file), place.Parent, "file", start, end).Attributes()
+func File(out ptrace.SpanSlice, m *join.Match[FilesParent], file *join.File, executor string) {
+	t, under := traceOfMatch(out, m), m.Target.Detail
+	start, end := under.fit(file)
+	attrs := t.add(FileID(m, file), under.Parent, "file", start, end).Attributes()
 	putOwner(attrs, m)
 	attrs.PutStr(attribute.Partition, file.Partition)
 	attrs.PutDouble(attribute.FileDuration, float64(file.Millis())/1000)
@@ -56,13 +56,13 @@ func File(out ptrace.SpanSlice, m *join.Match[Place], file *join.File, executor 
 }
 
 // FileID is the id of the span that File draws.
-func FileID(m *join.Match[Place], file *join.File) [8]byte {
+func FileID(m *join.Match[FilesParent], file *join.File) [8]byte {
 	return m.Target.Ref.SpanID(m.Target.Source, "file", strconv.FormatBool(m.Round == OwnRound), file.Partition, file.ID,
 		file.Handle, strconv.FormatInt(int64(file.Start), 10), strconv.FormatInt(int64(file.End), 10))
 }
 
 // OtherFiles draws one span, of no length, that counts the files which have none of their own.
-func OtherFiles(out ptrace.SpanSlice, m *join.Match[Place]) {
+func OtherFiles(out ptrace.SpanSlice, m *join.Match[FilesParent]) {
 	count := m.Files.Count - len(m.Files.Slowest)
 	partitions := maps.Clone(m.Files.ByPartition)
 	for i := range m.Files.Slowest {
@@ -75,18 +75,18 @@ func OtherFiles(out ptrace.SpanSlice, m *join.Match[Place]) {
 	for _, partition := range slices.Sorted(maps.Keys(partitions)) {
 		parts = append(parts, partition, strconv.Itoa(partitions[partition]))
 	}
-	t, place := traceOfMatch(out, m), m.Target.Detail
-	attrs := t.add(t.spanID(parts...), place.Parent, "other files", place.Start, place.Start).Attributes()
+	t, under := traceOfMatch(out, m), m.Target.Detail
+	attrs := t.add(t.spanID(parts...), under.Parent, "other files", under.Start, under.Start).Attributes()
 	putOwner(attrs, m)
 	putCount(attrs, attribute.FilesCount, count)
 	putPartitions(attrs, partitions)
 }
 
-func traceOfMatch(out ptrace.SpanSlice, m *join.Match[Place]) trace {
+func traceOfMatch(out ptrace.SpanSlice, m *join.Match[FilesParent]) trace {
 	return trace{out: out, id: m.Target.Ref.TraceID(m.Target.Source), ref: m.Target.Ref, source: m.Target.Source}
 }
 
-func putOwner(attrs pcommon.Map, m *join.Match[Place]) {
+func putOwner(attrs pcommon.Map, m *join.Match[FilesParent]) {
 	owner := summary.Summary{Ref: m.Target.Ref, TableName: m.Target.Detail.TableName}
 	summarylog.PutAttributes(&owner, attrs)
 }

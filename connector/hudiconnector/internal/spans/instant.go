@@ -14,9 +14,9 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
 )
 
-// Ended draws an instant and its steps, and returns the place for its files. If the other witness
+// Ended draws an instant and its steps, and returns the span that its files go under. If the other witness
 // came first, it draws them below that one's span. disputed is a log's outcome that the table overrules.
-func Ended(out ptrace.SpanSlice, s *summary.Summary, first *reconcile.Name, disputed summary.Outcome) Place {
+func Ended(out ptrace.SpanSlice, s *summary.Summary, first *reconcile.Name, disputed summary.Outcome) FilesParent {
 	t := traceOf(out, s)
 	var parent pcommon.SpanID
 	if s.Instant.Parent != nil {
@@ -27,15 +27,15 @@ func Ended(out ptrace.SpanSlice, s *summary.Summary, first *reconcile.Name, disp
 		id, parent = t.spanID("second witness", string(s.Witness)), first.Ref.SpanID(first.Source)
 	}
 	putText(t.instant(id, parent, s).Attributes(), attribute.Disputed, string(disputed))
-	place := Place{TableName: s.TableName, Parent: id, Start: cmp.Or(s.Instant.Start, s.Instant.End), End: s.Instant.End}
+	under := FilesParent{TableName: s.TableName, Parent: id, Start: cmp.Or(s.Instant.Start, s.Instant.End), End: s.Instant.End}
 	for i := range s.Instant.Steps {
 		step := &s.Instant.Steps[i]
 		span := t.step(t.stepID(id, step, i), id, step)
 		if step.Name == summary.StepWrite {
-			place.Parent, place.Start, place.End = span.SpanID(), step.Start, step.End
+			under.Parent, under.Start, under.End = span.SpanID(), step.Start, step.End
 		}
 	}
-	return place
+	return under
 }
 
 // Overruled draws the failure of an attempt whose span has already been sent as unknown.

@@ -64,7 +64,7 @@ func fail(span ptrace.Span, cause *summary.Cause) {
 	span.Status().SetCode(ptrace.StatusCodeError)
 	span.Attributes().PutStr(attribute.ErrorType, ErrorType(cause))
 	putText(span.Attributes(), attribute.ErrorKind, advice.Kind(cause))
-	if cause == nil || cause.Type == "" && cause.Message == "" {
+	if cause == nil || cause.Type+cause.Message == "" {
 		span.Status().SetMessage(noCause)
 		return
 	}

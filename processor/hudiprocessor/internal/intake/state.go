@@ -21,8 +21,8 @@ type State struct {
 	Finished int64 `json:"finished,omitempty"`
 }
 
-// State returns what RestoreStream needs to go on from here.
-func (s *Stream) State() (*State, error) {
+// State returns what RestoreStream needs to go on from here. hide may change each pending record, but not its length.
+func (s *Stream) State(hide func(plog.LogRecord)) (*State, error) {
 	state := &State{Path: s.path, Checkpoint: s.decoder.Checkpoint(), SawHeader: s.sawHeader, Offset: s.next}
 	start, pending := s.decoder.Pending()
 	if !pending {
@@ -35,7 +35,9 @@ func (s *Stream) State() (*State, error) {
 		if e.Scope != from.Scope {
 			from, to = e, e.Enclose(logs)
 		}
-		e.Record.CopyTo(to.Scope.LogRecords().AppendEmpty())
+		stored := to.Scope.LogRecords().AppendEmpty()
+		e.Record.CopyTo(stored)
+		hide(stored)
 	}
 	var err error
 	state.Pending, err = new(plog.ProtoMarshaler).MarshalLogs(logs)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/metadata"
+	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spool"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/attribute"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summarylog"
@@ -78,14 +80,46 @@ func TestKillAfterAnySummaryLosesAndRepeatsNothing(t *testing.T) {
 	}
 }
 
-func TestKillDuringAnOutageLeavesTheSpansToTheReplay(t *testing.T) {
+func TestAnOutageOfTracesHoldsUpNoMetricAndLosesNoSpanInAKill(t *testing.T) {
+	for _, outage := range []error{errors.New("outage"), errBlocks} {
+		withRig(t, func(t *testing.T, r *rig) {
+			r.refuse(outage)
+			r.send(failed(trips))
+			r.wait(time.Minute)
+			r.send(failed(fares))
+			assert.Equal(t, 2, r.collect().total("hudi.write.failures"))
+			assert.Empty(t, r.spans())
+
+			r.killAndRestart()
+			r.wait(time.Minute)
+			r.killAndRestart()
+			r.wait(time.Minute)
+			assert.Len(t, r.named("deltacommit trips"), 1)
+			assert.Len(t, r.named("deltacommit fares"), 1)
+		}, withStorage(map[string][]byte{}))
+	}
+}
+
+func TestInputWaitsOnceTooManySpansDo(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
+		large := func(i int) sent {
+			s := failed(trips).at(fmt.Sprint(i))
+			s.Instant.Checkpoint = strings.Repeat("x", spool.MaxBytes/4)
+			return s
+		}
 		r.refuse(errors.New("outage"))
-		require.Error(t, r.offer(batchOf(t, failed(trips))))
+		r.send(large(0), large(1), large(2), large(3))
+		time.AfterFunc(time.Minute, func() {
+			assert.Empty(t, r.spans())
+			r.refusal.Store(nil)
+		})
+		began := time.Now()
+		r.send(failed(fares))
+		assert.GreaterOrEqual(t, time.Since(began), time.Minute)
 		r.wait(time.Minute)
-		r.killAndRestart()
-		r.send(failed(trips))
-		assert.Len(t, r.named("deltacommit trips"), 1)
+		assert.Len(t, r.named("deltacommit trips"), 4)
+		assert.Len(t, r.named("deltacommit fares"), 1)
+		assert.Equal(t, 1, r.own("limit_reached", "limit=unsent_span_bytes"))
 	}, withStorage(map[string][]byte{}))
 }
 

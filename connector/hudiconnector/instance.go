@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/join"
+	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/limit"
 	"github.com/otelcol-hudi/otelcol-hudi/connector/hudiconnector/internal/spans"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/reconcile"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
@@ -29,18 +30,20 @@ const idsPerInstant = 10
 type output interface {
 	// resume is called once the stored state is loaded.
 	resume(now time.Time)
+	// awaitRoom holds input back while too much waits to be sent. It is called without the lock.
+	awaitRoom(ctx context.Context) error
 	// apply takes a summary that is no replay. amends marks a failure that follows an unknown, and
 	// a death that another log has told of.
 	apply(m message, amends bool, now time.Time)
 	// send passes on what must be accepted before the state is saved. On an error, it is kept.
 	send(ctx context.Context) error
-	// tick is called on the timer, and a last time at shutdown. It alone is called without the lock.
+	// tick is called on the timer, and a last time at shutdown. It is called without the lock.
 	tick(ctx context.Context, last bool) error
 }
 
-// stage is the connector for one signal. It drops replays, and saves the state only after the
+// instance is the connector for one signal. It drops replays, and saves the state only after the
 // output has been accepted, so that a kill repeats work but loses none.
-type stage struct {
+type instance struct {
 	id     component.ID
 	config *Config
 	signal pipeline.Signal
@@ -63,27 +66,27 @@ type stage struct {
 	timer     sync.WaitGroup
 }
 
-func newStage(settings connector.Settings, config *Config, signal pipeline.Signal, period time.Duration, in *inbox) (*stage, error) {
+func newInstance(settings connector.Settings, config *Config, signal pipeline.Signal, period time.Duration, in *inbox) (*instance, error) {
 	own, err := newTelemetry(settings.TelemetrySettings, signal)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{id: settings.ID, config: config, signal: signal, period: period, inbox: in, telemetry: own, stopTimer: func() {}}
+	s := &instance{id: settings.ID, config: config, signal: signal, period: period, inbox: in, telemetry: own, stopTimer: func() {}}
 	s.lock = make(chan struct{}, 1)
 	s.seen = statestore.NewSet(&s.store, "seen", config.MaxInstants*idsPerInstant)
 	return s, nil
 }
 
-func (s *stage) joinSettings(slowest int) join.Settings {
+func (s *instance) joinSettings(slowest int) join.Settings {
 	return join.Settings{
 		MaxInstants: s.config.MaxInstants, Slowest: slowest, Wait: s.config.Files.Wait,
 		Reached: s.telemetry.reached, Unjoined: s.telemetry.unjoined,
 	}
 }
 
-func (*stage) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
+func (*instance) Capabilities() consumer.Capabilities { return consumer.Capabilities{} }
 
-func (s *stage) Start(ctx context.Context, host component.Host) error {
+func (s *instance) Start(ctx context.Context, host component.Host) error {
 	err := s.store.Open(ctx, host, statestore.Settings{
 		Storage: s.config.Storage, Kind: component.KindConnector, ID: s.id, Name: s.signal.String(),
 		Logger: s.telemetry.logger, Damaged: s.telemetry.damaged,
@@ -105,7 +108,7 @@ func (s *stage) Start(ctx context.Context, host component.Host) error {
 	return nil
 }
 
-func (s *stage) runTimer(ctx context.Context) {
+func (s *instance) runTimer(ctx context.Context) {
 	ticker := time.NewTicker(s.period)
 	defer ticker.Stop()
 	for {
@@ -118,19 +121,22 @@ func (s *stage) runTimer(ctx context.Context) {
 	}
 }
 
-func (s *stage) tick(ctx context.Context) {
+func (s *instance) tick(ctx context.Context) {
 	if err := s.output.tick(ctx, false); err != nil && ctx.Err() == nil {
 		s.telemetry.sampled.Warn("Could not send or save; will try again", zap.Error(err))
 	}
 }
 
-func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
+func (s *instance) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	messages := s.inbox.read(logs, s.telemetry.invalid)
 	if len(messages) == 0 {
 		s.wiring.check(logs, s.telemetry.logger)
 		return nil
 	}
 	s.wiring.settled.Store(true)
+	if err := s.output.awaitRoom(ctx); err != nil {
+		return err
+	}
 	return s.run(ctx, func(now time.Time) {
 		applied := 0
 		for _, m := range messages {
@@ -144,9 +150,17 @@ func (s *stage) ConsumeLogs(ctx context.Context, logs plog.Logs) error {
 	})
 }
 
+func (s *instance) checkDisk(ctx context.Context) error {
+	err := s.config.MinFreeDisk.Check(ctx)
+	if err != nil {
+		s.telemetry.reached(limit.FreeDisk)
+	}
+	return err
+}
+
 // admit reports whether a summary is news. An attempt's unknown end and its failure share an id,
 // so a failure is remembered under a second one too.
-func (s *stage) admit(m *summary.Summary, application string) (news, amends bool) {
+func (s *instance) admit(m *summary.Summary, application string) (news, amends bool) {
 	if m.Kind == summary.KindOpen || m.Kind == summary.KindListing {
 		return true, false
 	}
@@ -169,7 +183,7 @@ func (s *stage) admit(m *summary.Summary, application string) (news, amends bool
 
 // run does some work, sends the result and saves the state. While an earlier result is refused,
 // it takes no more work.
-func (s *stage) run(ctx context.Context, work func(now time.Time)) error {
+func (s *instance) run(ctx context.Context, work func(now time.Time)) error {
 	select {
 	case s.lock <- struct{}{}:
 		defer func() { <-s.lock }()
@@ -186,7 +200,7 @@ func (s *stage) run(ctx context.Context, work func(now time.Time)) error {
 	return s.store.Save(ctx)
 }
 
-func (s *stage) Shutdown(ctx context.Context) error {
+func (s *instance) Shutdown(ctx context.Context) error {
 	if !s.running {
 		return nil
 	}

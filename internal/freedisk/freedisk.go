@@ -1,4 +1,6 @@
-package hudiprocessor
+// Package freedisk holds data back while the disk of an exporter's queue is nearly full, since that
+// queue drops a batch which it cannot mark as sent.
+package freedisk
 
 import (
 	"context"
@@ -7,9 +9,8 @@ import (
 	disks "github.com/shirou/gopsutil/v4/disk"
 )
 
-// FreeDiskConfig holds records back while the disk of an exporter's queue is nearly full, since
-// that queue drops a batch which it cannot mark as sent.
-type FreeDiskConfig struct {
+// Config is the setting min_free_disk.
+type Config struct {
 	// Path is a folder on that disk. If it is empty, nothing is held back.
 	Path string `mapstructure:"path"`
 	MiB  uint64 `mapstructure:"mib"`
@@ -17,8 +18,8 @@ type FreeDiskConfig struct {
 	_ struct{}
 }
 
-// check fails while the disk has too little room. A disk that cannot be measured holds nothing back.
-func (c FreeDiskConfig) check(ctx context.Context) error {
+// Check fails while the disk has too little room. A disk that cannot be measured holds nothing back.
+func (c Config) Check(ctx context.Context) error {
 	if c.Path == "" {
 		return nil
 	}
