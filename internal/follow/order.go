@@ -15,7 +15,7 @@ func sortByAge(probes []*probe, began func([]byte, time.Time) time.Time) {
 	names, times := map[*probe]name{}, map[*probe]time.Time{}
 	for _, p := range probes {
 		names[p], times[p] = parseName(p.path), p.stamp.modified()
-		p.withHead(func(head []byte) { times[p] = cmp.Or(began(head, times[p]), times[p]) })
+		_ = p.withHead(func(head []byte) { times[p] = cmp.Or(began(head, times[p]), times[p]) })
 	}
 	slices.SortStableFunc(probes, func(a, b *probe) int {
 		x, y := names[a], names[b]

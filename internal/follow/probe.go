@@ -38,16 +38,18 @@ func (p *probe) ask(question func(*content) bool) bool {
 	return question(c)
 }
 
-func (p *probe) withHead(use func(head []byte)) {
+// withHead reads the head as it is now, and returns why that is not whole.
+func (p *probe) withHead(use func(head []byte)) (end error) {
 	p.ask(func(c *content) bool {
 		buffer := chunks.Get().(*[chunkSize]byte)
 		defer chunks.Put(buffer)
 		var n int
-		n, p.end = fill(c.from(0), buffer[:headSize])
+		n, end = fill(c.from(0), buffer[:headSize])
 		p.encoded = c.encoded
 		use(buffer[:n])
 		return true
 	})
+	return end
 }
 
 func (p *probe) look() {
@@ -55,7 +57,7 @@ func (p *probe) look() {
 		return
 	}
 	p.looked = true
-	p.withHead(func(head []byte) {
+	p.end = p.withHead(func(head []byte) {
 		p.wholeHead = len(head) == headSize
 		if end := bytes.LastIndexByte(head, '\n'); !p.wholeHead && end >= 0 {
 			head = head[:end+1]
