@@ -9,32 +9,6 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
-type compiledForm struct {
-	form
-	pattern template
-}
-
-// formsByKey finds the few forms that can match a message from its first letters.
-var formsByKey = func() (index [1 << keyBits][]*compiledForm) {
-	for _, f := range allForms() {
-		key := keyOf(f.template)
-		index[key] = append(index[key], &compiledForm{f, compile(f.template)})
-	}
-	return index
-}()
-
-// keyOf hashes as many letters as the shortest prefix has: "Job ".
-func keyOf(text string) uint16 {
-	const goldenRatio, full = 0x9E3779B1, 1 << 16
-	var word uint32
-	for i := 0; i < len(text) && word < full; i++ {
-		if isLetter[text[i]] {
-			word = word<<8 | uint32(text[i])
-		}
-	}
-	return uint16(word * goldenRatio >> (32 - keyBits))
-}
-
 // Reader matches records against the message forms. It belongs to one goroutine at a time.
 type Reader struct {
 	// Mask, if not nil, hides secrets in the free text of an event. Forms are matched before it.
@@ -55,14 +29,14 @@ func NewReader() *Reader {
 // Says reports whether a record below WARN, with no stack trace, may say something. It does not
 // allocate, and never looks at the strings after it returns.
 func (r *Reader) Says(logger, message string) bool {
-	if f := r.match(logger, message); f != nil {
+	if f := r.match(logger, message, true); f != nil {
 		return f.kind != ignored
 	}
 	return isTimelineLogger(logger)
 }
 
 // Knows reports whether a message has a form, be it one that says nothing.
-func (r *Reader) Knows(logger, message string) bool { return r.match(logger, message) != nil }
+func (r *Reader) Knows(logger, message string) bool { return r.match(logger, message, false) != nil }
 
 func isTimelineLogger(logger string) bool {
 	end := len(logger)
@@ -75,7 +49,7 @@ func isTimelineLogger(logger string) bool {
 // Read returns what the record says. The event is valid until the next call.
 func (r *Reader) Read(record *layout.Record) *Event {
 	e := &r.event
-	f := r.match(record.Logger, record.Message)
+	f := r.match(record.Logger, record.Message, false)
 	if f != nil && f.kind != ignored && r.isGenuine(f, record) {
 		e.Kind, e.Lifecycle, e.Fatal, e.Habits = f.kind, f.keep, f.given.fatal, f.given.habits
 		if f.given.counts != "" {
@@ -146,11 +120,25 @@ func (r *Reader) masked(record *layout.Record) *layout.Record {
 	return &masked
 }
 
-func (r *Reader) match(logger, message string) *compiledForm {
-	for _, f := range formsByKey[keyOf(message)] {
+// match returns the first form that the message has, and leaves its fields in r.event. With
+// byPrefix, it may stop at a form of which only the prefix was compared.
+func (r *Reader) match(logger, message string, byPrefix bool) *compiledForm {
+	candidates := knownForms.candidates(message)
+	if len(candidates) == 0 {
+		return nil
+	}
+	start := startOf(message, startLetters)
+	for i := range candidates {
+		f := &candidates[i]
+		if start&f.startMask != f.start {
+			continue
+		}
 		rest, begins := f.pattern.prefix.cutPrefix(message)
 		if !begins || !strings.HasSuffix(logger, f.logger) {
 			continue
+		}
+		if byPrefix && f.prefixTells {
+			return f
 		}
 		r.event = Event{Instant: Instant{Action: f.given.action}, Metadata: f.given.metadata, Text: f.given.text, Tool: f.given.tool, Reason: f.given.reason}
 		if !f.pattern.fill(rest, &r.event) {
@@ -162,6 +150,3 @@ func (r *Reader) match(logger, message string) *compiledForm {
 	}
 	return nil
 }
-
-// keyBits leaves most keys without a form, so that most noise is compared with none.
-const keyBits = 12

@@ -22,8 +22,20 @@ type listing struct {
 	taken   time.Time
 	entries []fs.DirEntry
 	err     error
-	// families maps a family to the paths whose names could belong to it.
+	// families is nil for a small folder.
 	families func() map[string][]string
+}
+
+// smallFolder is the most entries that are grouped anew at each look. Keeping the groups of 30,000
+// container folders took 10 MiB.
+const smallFolder = 16
+
+// family returns the paths whose names could belong to a family.
+func (l *listing) family(key string) []string {
+	if l.families == nil {
+		return groupByFamily(filepath.Dir(key), l.entries)[key]
+	}
+	return l.families()[key]
 }
 
 func (f *folders) list(folder string) *listing {
@@ -35,7 +47,9 @@ func (f *folders) list(folder string) *listing {
 	}
 	l := &listing{stamp: now, taken: time.Now()}
 	l.entries, l.err = os.ReadDir(folder)
-	l.families = sync.OnceValue(func() map[string][]string { return groupByFamily(folder, l.entries) })
+	if len(l.entries) > smallFolder {
+		l.families = sync.OnceValue(func() map[string][]string { return groupByFamily(folder, l.entries) })
+	}
 	if f.listings == nil {
 		f.listings = map[string]*listing{}
 	}

@@ -1,10 +1,10 @@
 package follow
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -12,12 +12,17 @@ import (
 type owners struct {
 	mu     sync.Mutex
 	byPath map[string]*source
-	// members maps each source's paths to where their symbolic links lead.
-	members map[*source]map[string]string
+	// members has each source's paths in order.
+	members map[*source][]member
 }
 
+// member is a path, and where its symbolic links lead.
+type member struct{ path, target string }
+
+func comparePath(m member, path string) int { return strings.Compare(m.path, path) }
+
 func newOwners() *owners {
-	return &owners{byPath: map[string]*source{}, members: map[*source]map[string]string{}}
+	return &owners{byPath: map[string]*source{}, members: map[*source][]member{}}
 }
 
 func (o *owners) of(path string) *source {
@@ -35,11 +40,15 @@ func (o *owners) claim(s *source, path, target string) bool {
 			return false
 		}
 	}
-	if o.members[s] == nil {
-		o.members[s] = map[string]string{}
+	if path == s.path {
+		path = s.path // One copy of the text is enough.
+	}
+	if target == path {
+		target = path
 	}
 	o.forget(s, path)
-	o.members[s][path], o.byPath[path], o.byPath[target] = target, s, s
+	at, _ := slices.BinarySearchFunc(o.members[s], path, comparePath)
+	o.members[s], o.byPath[path], o.byPath[target] = slices.Insert(o.members[s], at, member{path, target}), s, s
 	return true
 }
 
@@ -53,17 +62,20 @@ func (o *owners) drop(s *source, path string) {
 }
 
 func (o *owners) forget(s *source, path string) {
-	if target, ok := o.members[s][path]; ok {
-		delete(o.members[s], path)
+	if at, found := slices.BinarySearchFunc(o.members[s], path, comparePath); found {
 		delete(o.byPath, path)
-		delete(o.byPath, target)
+		delete(o.byPath, o.members[s][at].target)
+		o.members[s] = slices.Delete(o.members[s], at, at+1)
 	}
 }
 
-func (o *owners) pathsOf(s *source) []string {
+func (o *owners) pathsOf(s *source) (paths []string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return slices.Sorted(maps.Keys(o.members[s]))
+	for _, m := range o.members[s] {
+		paths = append(paths, m.path)
+	}
+	return paths
 }
 
 // file is a path and what was there.
@@ -120,7 +132,7 @@ func (s *source) claimSiblings() {
 	}
 	slices.Sort(families)
 	for _, key := range slices.Compact(families) {
-		for _, path := range f.folders.list(filepath.Dir(key)).families()[key] {
+		for _, path := range f.folders.list(filepath.Dir(key)).family(key) {
 			if _, known := slices.BinarySearch(paths, path); known || !f.config.IsLog(path, nil) {
 				continue
 			}

@@ -249,7 +249,10 @@ func (v *survey) heldStill() bool {
 
 func (v *survey) apply(added []*segment) {
 	s := v.source
-	s.files, s.copies, s.backlog = v.files, v.copies, false
+	s.files, s.copies, s.backlog = v.files, nil, false
+	if len(v.copies) > 0 {
+		s.copies = v.copies
+	}
 	for _, seg := range s.segments {
 		if p := v.homes[seg]; p != nil {
 			s.move(seg, p)

@@ -30,7 +30,7 @@ func NewMap(store *Store, name string, restore func(key string, value []byte) er
 	return m
 }
 
-// Put sets an entry at the next Save. The value is JSON with no space around it.
+// Put sets an entry at the next Save. The value is JSON with no space around it, and is not retained.
 func (m *Map) Put(key string, value []byte) {
 	if !m.store.Persistent() {
 		return

@@ -11,7 +11,11 @@ import (
 	"slices"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+	jsoniter "github.com/json-iterator/go"
 )
+
+// encoder can reuse its buffer, which encoding/json cannot. Saves come after every batch.
+var encoder = jsoniter.Config{}.Froze()
 
 type entry[V any] struct {
 	key   string
@@ -117,12 +121,14 @@ func (t *Table[V]) load(ctx context.Context) error {
 }
 
 func (t *Table[V]) encode() error {
+	out := encoder.BorrowStream(nil)
+	defer encoder.ReturnStream(out)
 	for _, e := range slices.SortedFunc(maps.Values(t.edited), byOrder) {
-		value, err := json.Marshal(&e.value)
-		if err != nil {
-			return fmt.Errorf("encode %s %q: %w", t.stored.name, e.key, err)
+		out.Reset(nil)
+		if out.WriteVal(&e.value); out.Error != nil {
+			return fmt.Errorf("encode %s %q: %w", t.stored.name, e.key, out.Error)
 		}
-		t.stored.Put(e.key, value)
+		t.stored.Put(e.key, out.Buffer())
 		delete(t.edited, e.key)
 	}
 	return nil

@@ -11,6 +11,8 @@ const (
 	maxOpenPerSource = 1000
 	maxSteps         = 128
 	maxUnsentRecords = 50_000
+	// maxFinished is how many stopped applications wait for late lines. Past it, the oldest quarter is forgotten early.
+	maxFinished = 1000
 )
 
 // The values of the attribute "limit". The timeline names its own.
@@ -36,6 +38,15 @@ func (p *hudiProcessor) enforceLimits(b *batch) {
 		losesLeast := max(0, slices.IndexFunc(oldest, func(src *source) bool { return !src.awake.Load() }))
 		p.telemetry.limitReached(limitSources)
 		b.withSource(oldest[losesLeast], func(t *sourceTxn) { t.retire(summary.LimitReached) })
+	}
+	if all.finished.Load() > maxFinished && p.once == nil {
+		for _, src := range all.where(maxFinished/4, func(src *source) bool { return src.finished.Load() }) {
+			b.withSource(src, func(t *sourceTxn) {
+				if src.finished.Load() {
+					t.retire(summary.TimedOut)
+				}
+			})
+		}
 	}
 	for all.open.Load() > int64(p.config.MaxOpenInstants) {
 		oldest := all.where(1, func(src *source) bool { return src.open.Load() > 0 })

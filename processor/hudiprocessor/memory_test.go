@@ -134,3 +134,17 @@ func TestInstantsThatNeverEndStayWithinTheLimits(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyTheNewestFinishedApplicationsAreKept(t *testing.T) {
+	c := startChain(t, 10*maxFinished)
+	for n := range 3 * maxFinished {
+		w := nthWrite("trips", n)
+		c.feed(raw(fmt.Sprint(n, ".log"), append(w.whole(), w.line("INFO SparkContext: Successfully stopped SparkContext"), w.noise())...))
+	}
+	require.EventuallyWithT(t, func(collect *assert.CollectT) {
+		c.feed(raw("other.log", nthWrite("trips", 0).noise()))
+		assert.LessOrEqual(collect, c.metric("held", "sources"), int64(maxFinished+1))
+	}, time.Minute, 10*time.Millisecond)
+	assert.EqualValues(t, 3*maxFinished, c.completed.Load())
+	assert.Zero(t, c.metric("limit_reached"))
+}

@@ -25,6 +25,7 @@ type source struct {
 	lastSeen atomic.Int64 // in Unix nanoseconds
 	open     atomic.Int64
 	awake    atomic.Bool // the timer has work here
+	finished atomic.Bool // its application has stopped, and it waits for nothing
 	retired  atomic.Bool // closed, and forgotten once its outbox is empty
 
 	mu      sync.Mutex

@@ -18,7 +18,7 @@ type sources struct {
 	bySilence list.List
 
 	// The totals over all sources. Retired ones are not followed.
-	followed, open, unsent atomic.Int64
+	followed, finished, open, unsent atomic.Int64
 }
 
 func newSources() *sources { return &sources{byID: map[string]*source{}} }
@@ -39,11 +39,16 @@ func (s *sources) get(id string, create func(id string) *source) *source {
 
 // setRetired, recount and forget need the source's lock.
 func (s *sources) setRetired(src *source, retired bool) {
-	switch was := src.retired.Swap(retired); {
-	case retired && !was:
-		s.followed.Add(-1)
-	case was && !retired:
-		s.followed.Add(1)
+	setCounted(&src.retired, retired, &s.followed, -1)
+}
+
+// setCounted sets a flag that adds weight to a total while it is true.
+func setCounted(flag *atomic.Bool, to bool, total *atomic.Int64, weight int64) {
+	switch was := flag.Swap(to); {
+	case to && !was:
+		total.Add(weight)
+	case was && !to:
+		total.Add(-weight)
 	}
 }
 
@@ -53,6 +58,7 @@ func (s *sources) recount(src *source) {
 	s.unsent.Add(int64(unsent - src.unsent))
 	src.unsent = unsent
 	src.awake.Store(unsent > 0 || src.changed || !src.tracker.Settled() || src.hasPendingRecord())
+	setCounted(&src.finished, src.tracker.Stopped() && !src.awake.Load() && !src.retired.Load(), &s.finished, 1)
 }
 
 func (s *sources) forget(src *source) {

@@ -45,8 +45,9 @@ func (r Recorder) editMatching(in *Instrument, labels []Label, change func(*seri
 			continue
 		}
 		if s := g.Series[key]; s.Metric == in.Name && !s.Ended && !slices.ContainsFunc(labels, func(l Label) bool { return !slices.Contains(s.Labels, l) }) {
-			change(&s)
-			r.registry.groups.Edit(r.owner.Key).Series[key] = s
+			r.registry.changing = s
+			change(&r.registry.changing)
+			r.registry.groups.Edit(r.owner.Key).Series[key] = r.registry.changing
 		}
 	}
 }

@@ -23,13 +23,15 @@ func (a *Attempt) AddStep(added summary.Step, limits *limit.Settings) {
 	}
 	limits.Reached(limit.Steps)
 	a.Facts.StepsDropped++
-	shortest := &step
+	shortest := &a.Steps[0]
 	for i := range a.Steps {
 		if kept := &a.Steps[i]; kept.End-kept.Start < shortest.End-shortest.Start {
 			shortest = kept
 		}
 	}
-	*shortest = step
+	if shortest.End-shortest.Start < step.End-step.Start {
+		*shortest = step
+	}
 }
 
 // EarliestNextJob is the earliest that its next Spark job can have begun, as they run in turn.

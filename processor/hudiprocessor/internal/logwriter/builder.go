@@ -79,11 +79,6 @@ func (b *Builder) Add(key ResourceKey) plog.LogRecord {
 
 // AddSummary uses the resource only if the record begins one.
 func (b *Builder) AddSummary(resource pcommon.Map, made *summary.Summary, file string) error {
-	record := plog.NewLogRecord()
-	if err := summarylog.Write(made, record); err != nil {
-		return err
-	}
-	put(record.Attributes(), attribute.LogFile, file)
 	if b.needsResource() {
 		to := b.Logs.ResourceLogs().AppendEmpty()
 		resource.CopyTo(to.Resource().Attributes())
@@ -91,6 +86,11 @@ func (b *Builder) AddSummary(resource pcommon.Map, made *summary.Summary, file s
 		scope.Scope().SetName(metadata.ScopeName)
 		b.records = scope.LogRecords()
 	}
-	record.MoveTo(b.records.AppendEmpty())
+	record := b.records.AppendEmpty()
+	if err := summarylog.Write(made, record); err != nil {
+		b.records.RemoveIf(func(r plog.LogRecord) bool { return r == record })
+		return err
+	}
+	put(record.Attributes(), attribute.LogFile, file)
 	return nil
 }

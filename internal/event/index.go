@@ -1,0 +1,69 @@
+package event
+
+type compiledForm struct {
+	form
+	pattern template
+	// start is the first letters of its prefix, as startOf packs them, and startMask covers those that it has.
+	start, startMask uint64
+	// prefixTells is set if hardly a line that says nothing has its prefix.
+	prefixTells bool
+}
+
+// formIndex finds the few forms that can match a message from its first letters. Most noise is
+// compared with none: see BenchmarkSays.
+type formIndex struct {
+	// byKey has a position in lists, and is small enough to stay in the CPU's cache.
+	byKey [1 << keyBits]uint16
+	lists [][]compiledForm
+}
+
+const (
+	keyBits = 12
+	// keyLetters is as many as the shortest prefix has: "Job ".
+	keyLetters   = 3
+	startLetters = 8
+	// tellingLetters was chosen on the recordings, where it lets through few more lines than whole forms do.
+	tellingLetters = 14
+)
+
+var knownForms = newFormIndex(allForms())
+
+func newFormIndex(forms []form) *formIndex {
+	index := &formIndex{lists: [][]compiledForm{nil}}
+	for _, f := range forms {
+		compiled := compiledForm{form: f, pattern: compile(f.template)}
+		letters := compiled.pattern.prefix.letters
+		compiled.start = startOf(letters, startLetters)
+		compiled.startMask = ^uint64(0) << (8 * max(0, startLetters-len(letters)))
+		compiled.prefixTells = f.kind != ignored && !f.dataOnly && !f.commonPrefix && len(letters) >= tellingLetters
+compiled.prefixTells = compiled.prefixTells || len(compiled.pattern.holes) == 0
+		at := &index.byKey[keyOf(letters)]
+		if *at == 0 {
+			*at, index.lists = uint16(len(index.lists)), append(index.lists, nil)
+		}
+		index.lists[*at] = append(index.lists[*at], compiled)
+	}
+	return index
+}
+
+// candidates returns the forms that begin like the message, in their order.
+func (x *formIndex) candidates(message string) []compiledForm {
+	return x.lists[x.byKey[keyOf(message)]]
+}
+
+func keyOf(text string) uint64 {
+	const goldenRatio = 0x9E3779B1
+	return uint64(uint32(startOf(text, keyLetters)>>32) >> 8 * goldenRatio >> (32 - keyBits))
+}
+
+// startOf packs a text's first letters, from the highest byte down.
+func startOf(text string, letters int) (start uint64) {
+	shift := 56
+	for i := 0; i < len(text) && letters > 0; i++ {
+		if isLetter[text[i]] {
+			start |= uint64(text[i]) << (shift & 63)
+			shift, letters = shift-8, letters-1
+		}
+	}
+	return start
+}
