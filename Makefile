@@ -10,7 +10,7 @@ SOURCES := go.mod go.sum $(shell find cmd connector internal processor receiver 
 	-name testdata -prune -o -type f ! -name '*_test.go' ! -name '*.md' -print)
 
 OCB       = mkdir -p .build && env dist.version=$(VERSION) .tools/ocb --config builder-config.yaml
-GO_BUILD  = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+GO_BUILD  = CGO_ENABLED=0 go build -tags disable_grpc_modules -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 CHECKSUMS = git ls-files -z --cached --others --exclude-standard connector processor receiver | xargs -0 cksum
 
 .DEFAULT_GOAL := help

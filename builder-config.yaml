@@ -4,6 +4,8 @@ dist:
   description: OpenTelemetry Collector for Apache Hudi logs
   module: github.com/otelcol-hudi/otelcol-hudi/distribution
   output_path: ./.build/collector
+  # Tables on GCS are read by HTTP, so its gRPC client would only take room.
+  build_tags: disable_grpc_modules
 
 receivers:
   - gomod: github.com/otelcol-hudi/otelcol-hudi v0.0.0

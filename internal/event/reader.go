@@ -121,7 +121,7 @@ func (r *Reader) masked(record *layout.Record) *layout.Record {
 }
 
 // match returns the first form that the message has, and leaves its fields in r.event. With
-// byPrefix, it may stop at a form of which only the prefix was compared.
+// byPrefix it leaves no fields, and may stop at a form of which only the prefix was compared.
 func (r *Reader) match(logger, message string, byPrefix bool) *compiledForm {
 	candidates := knownForms.candidates(message)
 	if len(candidates) == 0 {
@@ -140,7 +140,11 @@ func (r *Reader) match(logger, message string, byPrefix bool) *compiledForm {
 		if byPrefix && f.prefixTells {
 			return f
 		}
-		r.event = Event{Instant: Instant{Action: f.given.action}, Metadata: f.given.metadata, Text: f.given.text, Tool: f.given.tool, Reason: f.given.reason}
+		if !byPrefix {
+			r.event = Event{}
+			r.event.Instant.Action, r.event.Text, r.event.Tool, r.event.Reason = f.given.action, f.given.text, f.given.tool, f.given.reason
+		}
+		r.event.Metadata = f.given.metadata
 		if !f.pattern.fill(rest, &r.event) {
 			continue
 		}

@@ -111,6 +111,7 @@ func (f *Follower) sourceOf(n newFile, departed []departedSegment) *source {
 		live = plain
 	}
 	s := newSource(f, savedSource{ID: f.sourceID(family(live)), Path: live})
+	s.found = &sighting{n.stamp, time.Now()}
 	s.backlog, s.old = f.backlog, f.backlog && f.config.StartAtEnd
 	s.report.Store(&report{savedSource: s.report.Load().savedSource, size: n.stamp.Size, unread: n.stamp.Size})
 	f.sources[family(live)] = s

@@ -27,6 +27,11 @@ type report struct {
 	size, unread int64
 }
 
+type sighting struct {
+	stamp stamp
+	at    time.Time
+}
+
 // source belongs to the reader that is visiting it, except for its atomic fields.
 type source struct {
 	follower *Follower
@@ -35,6 +40,9 @@ type source struct {
 	backlog bool
 	// old is set until the source has once been read to its end, if that much is not wanted.
 	old bool
+
+	// found is the source's first file as a search found it, until the first survey.
+	found *sighting
 
 	segments []*segment
 	files    []file
@@ -90,7 +98,7 @@ func (s *source) visit(ctx context.Context) (more bool) {
 	if err != nil {
 		s.retry(err)
 	}
-	if s.holding != nil && s.quiet(s.written, s.follower.timing.flush) && s.flush(ctx) != nil {
+	if s.holding != nil && s.quiet(s.silentSince(), s.follower.timing.flush) && s.flush(ctx) != nil {
 		return false
 	}
 	s.tidy()
@@ -99,6 +107,15 @@ func (s *source) visit(ctx context.Context) (more bool) {
 		s.wake.CompareAndSwap(0, s.due.UnixNano())
 	}
 	return false
+}
+
+// silentSince is earlier than the last write to the sink if the file had stopped growing before it
+// was read. Otherwise thousands of finished logs would all wait, each with its sink, for the last to be read.
+func (s *source) silentSince() time.Time {
+	if seg := s.holding; seg.consumed == seg.Stamp.Size {
+		return seg.changed
+	}
+	return s.written
 }
 
 func (s *source) retry(err error) {

@@ -215,6 +215,9 @@ func (v *survey) newSegments() []*segment {
 			// So little may be no more than a banner, which the next file has too.
 			seg.ID = hashID(fmt.Append(nil, seg.ID, p.stamp.Inode, p.stamp.ModTime))
 		}
+		if v.found != nil && v.found.stamp == p.stamp {
+			seg.changed = v.found.at
+		}
 		seg.atEnd = seg.Ignored
 		added = append(added, seg)
 	}
@@ -249,7 +252,7 @@ func (v *survey) heldStill() bool {
 
 func (v *survey) apply(added []*segment) {
 	s := v.source
-	s.files, s.copies, s.backlog = v.files, nil, false
+	s.files, s.copies, s.backlog, s.found = v.files, nil, false, nil
 	if len(v.copies) > 0 {
 		s.copies = v.copies
 	}

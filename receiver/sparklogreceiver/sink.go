@@ -16,10 +16,10 @@ import (
 const (
 	maxBatchRecords = 1000
 	// maxStoredBatchRecords is for a pipeline with storage, whose components save their state after each batch.
-	maxStoredBatchRecords = 2500
+	maxStoredBatchRecords = 4000
 	maxBatchBytes         = 1 << 20
 	// maxBatchInput bounds what a kill repeats when nearly everything is skipped.
-	maxBatchInput = 4 << 20
+	maxBatchInput = 6 << 20
 	// firstBatchRecords is small, so that skipping begins soon.
 	firstBatchRecords = 32
 )

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -70,13 +71,17 @@ func (r *run) prepare(paths []string) (options explain.Options, err error) {
 	if r.zone, err = time.LoadLocation(r.timezone); err != nil {
 		return options, fmt.Errorf("--timezone: %w; use a name such as UTC or Europe/Lisbon", err)
 	}
+	if r.html != "" && r.Getenv("GOGC") == "" {
+		debug.SetGCPercent(pageGCPercent)
+	}
+	showsOneInstant := r.instant != "" && !r.json
 	options = explain.Options{
 		Input: pipeline.Input{
 			Paths:    slices.DeleteFunc(slices.Clone(paths), isStdin),
 			Timezone: r.timezone, Pattern: r.pattern, MaskPatterns: r.mask, S3Endpoint: r.s3Endpoint,
 		},
 		Selection: report.Selection{Table: r.table, Instant: r.instant},
-		Detail:    r.html != "" || r.instant != "" && !r.json,
+		Detail:    r.html != "" || showsOneInstant,
 	}
 	if options.Selection.Since, err = r.moment("--since", r.since); err != nil {
 		return options, err
@@ -142,3 +147,6 @@ func (r *run) finishSending(ctx context.Context) error {
 	}
 	return err
 }
+
+// pageGCPercent trades time for memory, since a page holds the detail of thousands of instants.
+const pageGCPercent = 30

@@ -9,9 +9,9 @@ import (
 // MostInstants is how many of the newest instants in trouble keep their detail, and as many of the others.
 const MostInstants = 2000
 
-// surplus returns the keys to forget. It does so seldom, since it sorts them all.
+// surplus returns the keys to forget. It sorts them all, so it looks only at every 256th size.
 func surplus[K comparable, V any](all map[K]V, describe func(V) (instant string, troubled bool)) (keys []K) {
-	if len(all) < 3*MostInstants {
+	if len(all) <= MostInstants || len(all)%256 != 0 {
 		return nil
 	}
 	newestFirst := slices.SortedFunc(maps.Keys(all), func(x, y K) int {

@@ -16,7 +16,7 @@ type Builder struct {
 	// KeepStacks keeps the stack traces, which can outweigh all the rest.
 	KeepStacks bool
 
-	byInstant map[string][]mention
+	byInstant map[string][]packed
 	failures  []mention
 	listings  []Listing
 	reads     []Read
@@ -35,7 +35,7 @@ type statusKey struct {
 // NewBuilder returns a Builder that has seen nothing.
 func NewBuilder() *Builder {
 	return &Builder{
-		byInstant: map[string][]mention{},
+		byInstant: map[string][]packed{},
 		layouts:   map[layoutKey]Layout{},
 		statuses:  map[statusKey]*Status{},
 	}
@@ -52,8 +52,9 @@ func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 	switch s.Kind {
 	case summary.KindEnded, summary.KindRolledBack, summary.KindAfterCommit, summary.KindFiles, summary.KindNamed, summary.KindOpen:
 		// In a log every instant ends, at the latest with the input.
-		if trim(s) && (s.Kind != summary.KindOpen || s.Witness == summary.FromTable) {
-			b.byInstant[s.Ref.Time] = append(b.byInstant[s.Ref.Time], mention{s, origin})
+		openInLog := s.Kind == summary.KindOpen && s.Witness == summary.FromLog
+		if trim(s) && !openInLog {
+			b.byInstant[s.Ref.Time] = append(b.byInstant[s.Ref.Time], pack(s, origin))
 		}
 	case summary.KindFailure:
 		b.failures = append(b.failures, mention{s, origin})
@@ -183,12 +184,21 @@ func (b *Builder) Report() *Report {
 		Problems: []string{},
 	}
 	var groups []*group
+	namedByFailure := map[string]bool{}
+	for _, m := range b.failures {
+		namedByFailure[m.Ref.Time] = true
+	}
 	for _, time := range slices.Sorted(maps.Keys(b.byInstant)) {
-		before := len(groups)
-		if groups = append(groups, groupMentions(b.byInstant[time])...); len(groups) == before {
+		found := groupMentions(unpack(b.byInstant[time]))
+		delete(b.byInstant, time)
+		if groups = append(groups, found...); len(found) == 0 {
 			report.FilesWithoutDriver++
 		}
-		delete(b.byInstant, time)
+		for _, g := range found {
+			if !namedByFailure[time] && !g.wasPending() {
+				g.finish() // No failure can join it.
+			}
+		}
 	}
 	report.Failures = placeFailures(b.failures, groups)
 	report.Instants = append(report.Instants, mergeGroups(groups)...)

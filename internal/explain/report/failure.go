@@ -14,9 +14,7 @@ import (
 func placeFailures(failures []mention, groups []*group) []Failure {
 	seen := map[string]bool{}
 	rest := []Failure{}
-	onTables := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		return !slices.ContainsFunc(g.mentions, func(m mention) bool { return m.Witness == summary.FromTable && m.Kind != summary.KindEnded })
-	})
+	onTables := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !g.wasPending() })
 	for _, m := range sorted(failures, byTime) {
 		incident := reconcile.Incident(m.Summary)
 		if seen[incident] {

@@ -22,6 +22,20 @@ type group struct {
 	mentions []mention
 	// inferred is set when one of them is a failure that named no instant.
 	inferred bool
+	// merged replaces the mentions once no more can come.
+	merged *Instant
+}
+
+// wasPending reports whether the table shows the instant as pending or rolled back.
+func (g *group) wasPending() bool {
+	return slices.ContainsFunc(g.mentions, func(m mention) bool { return m.Witness == summary.FromTable && m.Kind != summary.KindEnded })
+}
+
+func (g *group) finish() *Instant {
+	if g.merged == nil {
+		g.merged, g.mentions = g.merge(), nil
+	}
+	return g.merged
 }
 
 // groupMentions sorts out the summaries of one instant time, which two tables can share, and so do

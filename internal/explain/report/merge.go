@@ -16,8 +16,8 @@ func mergeGroups(groups []*group) []*Instant {
 	instants := make([]*Instant, len(groups))
 	landedMetadata := map[summary.Ref]bool{}
 	for n, g := range groups {
-		i := g.merge()
-		instants[n], g.mentions = i, nil
+		i := g.finish()
+		instants[n] = i
 		if i.Metadata && i.Action.IsWrite() && i.Outcome == summary.Completed && i.InLog {
 			landedMetadata[summary.Ref{Table: i.Path, Time: i.Time}] = true
 		}

@@ -47,7 +47,7 @@ func (b *Builder) loggedPathOf(table []summary.Summary) string {
 	own := table[0]
 	var sharing []string
 	for _, s := range table {
-		for _, m := range b.byInstant[s.Ref.Time] {
+		for _, m := range unpack(b.byInstant[s.Ref.Time]) {
 			logged := m.Ref.Table
 			named := own.Ref.Table == "" || slices.Contains([]string{own.TableName, path.Base(own.Ref.Table)}, path.Base(logged))
 			switch {

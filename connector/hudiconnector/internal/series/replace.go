@@ -2,10 +2,7 @@ package series
 
 // This file is for gauges whose labels describe their last value.
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Replace sets a gauge unless it is higher already, and ends the owner's other series that have
 // the same first label. So there is one series for each value of that label.
@@ -40,11 +37,8 @@ func (r Recorder) editMatching(in *Instrument, labels []Label, change func(*seri
 	if g == nil {
 		return
 	}
-	for key := range g.Series {
-		if !strings.HasPrefix(key, in.Name) {
-			continue
-		}
-		if s := g.Series[key]; s.Metric == in.Name && !s.Ended && !slices.ContainsFunc(labels, func(l Label) bool { return !slices.Contains(s.Labels, l) }) {
+	for _, key := range g.keysOf(in) {
+		if s := g.Series[key]; !s.Ended && !slices.ContainsFunc(labels, func(l Label) bool { return !slices.Contains(s.Labels, l) }) {
 			r.registry.changing = s
 			change(&r.registry.changing)
 			r.registry.groups.Edit(r.owner.Key).Series[key] = r.registry.changing
@@ -64,7 +58,9 @@ func (r Recorder) dropUnsent(in *Instrument) {
 }
 
 func (r *Registry) drop(owner, key string) {
-	delete(r.groups.Edit(owner).Series, key)
+	g := r.groups.Edit(owner)
+	delete(g.Series, key)
+	g.keys = nil
 	if owner != overflowKey {
 		r.count--
 	}
