@@ -40,10 +40,11 @@ type form struct {
 }
 
 var (
-	defaultForm = form{view: "default", file: "driver-%d.log", wrap: bytes.Clone}
-	jsonForm    = form{view: "json", file: "driver-%d.log", wrap: bytes.Clone}
-	noiseForm   = form{view: "default", file: "driver-%d.log", wrap: onlySparkPlumbing}
-	criForm     = form{
+	defaultForm    = form{view: "default", file: "driver-%d.log", wrap: bytes.Clone}
+	jsonForm       = form{view: "json", file: "driver-%d.log", wrap: bytes.Clone}
+	noiseForm      = form{view: "default", file: "driver-%d.log", wrap: onlySparkPlumbing}
+	productionForm = form{view: "default", file: "driver-%d.log", wrap: withManyTasks}
+	criForm        = form{
 		view: "default", wrap: wrapInCRI,
 		file: "etl_load-%d-driver_0b6e5c1e-0000-4000-8000-000000000000/spark-kubernetes-driver/0.log",
 	}
@@ -129,6 +130,16 @@ func wrapInCRI(log []byte) (wrapped []byte) {
 var sparkPlumbing = regexp.MustCompile(`(?m)^\S+ \S+ INFO (?:DAGScheduler|TaskSetManager|Executor|MemoryStore): .*\n`)
 
 func onlySparkPlumbing(log []byte) []byte { return bytes.Join(sparkPlumbing.FindAll(log, -1), nil) }
+
+// taskCopies gives the average commit about 4,000 tasks, as a job on a cluster has.
+const taskCopies = 100
+
+var taskLine = regexp.MustCompile(`(?m)^\S+ \S+ INFO TaskSetManager: (?:Starting|Finished) task .*\n`)
+
+// withManyTasks repeats the lines that a driver logs for each task. The recorded jobs have a few dozen in a commit.
+func withManyTasks(log []byte) []byte {
+	return taskLine.ReplaceAllFunc(log, func(line []byte) []byte { return bytes.Repeat(line, taskCopies) })
+}
 
 func gunzip(path string) ([]byte, error) {
 	file, err := os.Open(path)

@@ -25,8 +25,9 @@ var measurements = []struct {
 	run  func(*bench) error
 }{
 	{"default", (*bench).defaultLayout},
-	{"json", func(b *bench) error { return b.otherLayout("JSON layout", jsonForm, "stock-json") }},
-	{"cri", func(b *bench) error { return b.otherLayout("CRI lines", criForm, "stock-cri") }},
+	{"production", func(b *bench) error { return b.otherInput("Thousands of tasks", productionForm, "stock-default", 25) }},
+	{"json", func(b *bench) error { return b.otherInput("JSON layout", jsonForm, "stock-json", 12) }},
+	{"cri", func(b *bench) error { return b.otherInput("CRI lines", criForm, "stock-cri", 10) }},
 	{"file_log", (*bench).behindFileLog},
 	{"growth", (*bench).growth},
 	{"idle", (*bench).idle},

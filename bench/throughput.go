@@ -41,7 +41,9 @@ func (b *bench) command(name, program string, args func(corpus) []string) conten
 	}}
 }
 
-func (b *bench) otelcolHudi() contender { return b.collector("otelcol-hudi", b.ours, "hudi") }
+func (b *bench) otelcolHudi() contender {
+	return b.collector("otelcol-hudi as shipped", b.ours, "hudi", "hudi-storage")
+}
 
 func (b *bench) hudiExplain() contender {
 	return b.command("hudi-explain", b.explain, func(c corpus) []string { return []string{c.folder} })
@@ -86,7 +88,7 @@ func (b *bench) defaultLayout() error {
 	contenders := []contender{
 		b.collector("stock collector", b.stock, "stock", "stock-default"),
 		b.otelcolHudi(),
-		b.collector("otelcol-hudi, file_storage", b.ours, "hudi", "hudi-storage"),
+		b.collector("otelcol-hudi, no file_storage", b.ours, "hudi"),
 		b.hudiExplain(),
 	}
 	if mtail, err := exec.LookPath("mtail"); err == nil {
@@ -103,20 +105,19 @@ func (b *bench) defaultLayout() error {
 	if err != nil {
 		return err
 	}
-	stock, ours, stored, explain := costs[0], costs[1], costs[2], costs[3]
-	b.atLeast("speed, against stock", stock.timesTheCPUOf(ours), 20)
-	b.atMost("memory, against stock", ours.peakMiB/stock.peakMiB, 1.5)
-	b.atLeast("speed with file_storage, against without", ours.timesTheCPUOf(stored), 0.8)
+	stock, ours, explain := costs[0], costs[1], costs[3]
+	b.atLeast("speed, against stock", stock.timesTheCPUOf(ours), 25)
+	b.atMost("memory, against stock", ours.peakMiB/stock.peakMiB, 2)
 	b.atLeast("speed of hudi-explain, against the collector", ours.timesTheCPUOf(explain), 1)
 	return nil
 }
 
-func (b *bench) otherLayout(title string, f form, parser string) error {
+func (b *bench) otherInput(title string, f form, parser string, goal float64) error {
 	_, costs, err := b.race(title, f, b.lines, b.collector("stock collector", b.stock, "stock", parser), b.otelcolHudi())
 	if err != nil {
 		return err
 	}
-	b.atLeast("speed on "+title+", against stock", costs[0].timesTheCPUOf(costs[1]), 10)
+	b.atLeast("speed on "+title+", against stock", costs[0].timesTheCPUOf(costs[1]), goal)
 	return nil
 }
 

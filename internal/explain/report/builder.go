@@ -17,6 +17,7 @@ type Builder struct {
 	KeepStacks bool
 
 	byInstant map[string][]packed
+	packer    packer
 	failures  []mention
 	listings  []Listing
 	reads     []Read
@@ -36,6 +37,7 @@ type statusKey struct {
 func NewBuilder() *Builder {
 	return &Builder{
 		byInstant: map[string][]packed{},
+		packer:    packer{},
 		layouts:   map[layoutKey]Layout{},
 		statuses:  map[statusKey]*Status{},
 	}
@@ -54,7 +56,7 @@ func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 		// In a log every instant ends, at the latest with the input.
 		openInLog := s.Kind == summary.KindOpen && s.Witness == summary.FromLog
 		if trim(s) && !openInLog {
-			b.byInstant[s.Ref.Time] = append(b.byInstant[s.Ref.Time], pack(s, origin))
+			b.byInstant[s.Ref.Time] = append(b.byInstant[s.Ref.Time], b.packer.pack(s, origin))
 		}
 	case summary.KindFailure:
 		b.failures = append(b.failures, mention{s, origin})

@@ -1,28 +1,39 @@
 package report
 
 import (
+	"slices"
 	"unique"
 
 	jsoniter "github.com/json-iterator/go"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
-// packed is a mention that waits for the end of the input, in a third of the room.
+// packed is a mention that waits for the end of the input.
 type packed struct {
-	summary []byte
-	origin  unique.Handle[Origin]
+	summary    []byte
+	dictionary *s2.Dict
+	origin     unique.Handle[Origin]
 }
 
-func pack(s *summary.Summary, origin Origin) packed {
-	encoded, _ := jsoniter.ConfigDefault.Marshal(s) // It came as JSON.
-	return packed{encoded, unique.Make(origin)}
+// packer compresses each summary against the first of its kind. As they come, those of 43,200 commits take over 200 MiB.
+type packer map[summary.Kind]*s2.Dict
+
+func (p packer) pack(s *summary.Summary, origin Origin) packed {
+	encoded, _ := jsoniter.Marshal(s) // It came as JSON.
+	if p[s.Kind] == nil {
+		p[s.Kind] = s2.MakeDict(slices.Clone(encoded), nil)
+	}
+	return packed{slices.Clone(p[s.Kind].Encode(nil, encoded)), p[s.Kind], unique.Make(origin)}
 }
 
 func unpack(all []packed) (mentions []mention) {
 	for _, p := range all {
 		s := new(summary.Summary)
-		_ = jsoniter.ConfigDefault.Unmarshal(p.summary, s) // pack has written it.
+		// Neither can fail on what pack has written.
+		encoded, _ := p.dictionary.Decode(nil, p.summary)
+		_ = jsoniter.Unmarshal(encoded, s)
 		// The report's instants keep these.
 		for _, shared := range []*string{&s.Source, &s.Ref.Table, &s.TableName} {
 			*shared = unique.Make(*shared).Value()
