@@ -84,8 +84,8 @@ var failures = []Failure{
 			Retry:   AfterChange,
 			Change:  "Raise `spark.executor.memoryOverhead`.",
 		},
-		Texts:   []string{"Container killed by YARN for exceeding", "exited with code 137", "OOMKilled"},
-		Replies: []string{"Exit code is 137", "Exit status: 137", "exit code 137", "running beyond physical memory limits", "running beyond the 'PHYSICAL' memory limit"},
+		Texts:   []string{"Container killed by YARN for exceeding", "exited with code 137"},
+		Replies: []string{"OOMKilled", "Exit code is 137", "Exit status: 137", "exit code 137", "running beyond physical memory limits", "running beyond the 'PHYSICAL' memory limit"},
 	},
 	{
 		Advice: Advice{
@@ -103,7 +103,7 @@ var failures = []Failure{
 			Retry:   AfterChange,
 			Change:  "Raise `spark.kryoserializer.buffer.max`.",
 		},
-		Texts:  []string{"Kryo serialization failed", "Buffer overflow"},
+		Texts:  []string{"Buffer overflow"},
 		Within: []string{"Kryo"},
 	},
 	{
@@ -271,12 +271,22 @@ var failures = []Failure{
 	},
 	{
 		Advice: Advice{
+			Kind:    "record-errors",
+			Meaning: "Some records could not be written, so Hudi did not commit the rest.",
+			Retry:   AfterChange,
+			Change:  "Find the first failed keys and their errors in the executors' logs, and correct those records.",
+		},
+		Texts:  []string{" operation failed with ", "Delta Sync found errors when writing"},
+		Within: []string{"error(s)", "Errors/Total"},
+	},
+	{
+		Advice: Advice{
 			Kind:    "validator",
 			Meaning: "A pre-commit validator rejected the data.",
 			Retry:   AfterChange,
 			Change:  "Correct the data, or the query of `hoodie.precommit.validators` that the message names.",
 		},
-		Texts: []string{"Query validation failed for", "At least one pre-commit validation failed"},
+		Texts: []string{"Query validation failed for", "Mismatch query result", "At least one pre-commit validation failed"},
 	},
 	{
 		Advice: Advice{
@@ -296,7 +306,7 @@ var failures = []Failure{
 			Retry:   Safe,
 			Change:  "Give writers separate partitions, or run them in turn.",
 		},
-		Texts: []string{"HoodieWriteConflictException", "Cannot resolve conflicts for overlapping writes", "Found conflicting writes between", "Conflict encountered between", "HoodieEarlyConflictDetectionException"},
+		Texts: []string{"HoodieWriteConflictException", "Cannot resolve conflicts for overlapping writes", "Found conflicting writes", "Conflict encountered", "HoodieEarlyConflictDetectionException"},
 	},
 	{
 		Advice: Advice{
@@ -362,7 +372,7 @@ var failures = []Failure{
 			Retry:   CheckFirst,
 			Change:  "Check the storage service's health.",
 		},
-		Texts:  []string{"Failed to create immutable file", "Failed to create file"},
+		Texts:  []string{"Failed to create immutable file", "Failed to create file", "Fail to rename"},
 		Within: []string{"/.hoodie/"},
 	},
 	{

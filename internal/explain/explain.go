@@ -58,7 +58,7 @@ func Paths(ctx context.Context, paths ...string) (*report.Report, error) {
 func Run(ctx context.Context, options Options) (*Result, error) {
 	result := &Result{}
 	builder := report.NewBuilder()
-	builder.KeepStacks = options.Detail
+	builder.KeepStacks, builder.DropEvidence = options.Detail, options.Selection.Instant == ""
 	var kept keptLines
 	output := pipeline.Output{
 		Summary: func(s *summary.Summary, resource pcommon.Resource, record plog.LogRecord) bool {

@@ -3,7 +3,9 @@
 package deploy
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -95,4 +97,26 @@ func TestAFirstStartOnOldLogsPagesNoOne(t *testing.T) {
 	s.WaitForQuery(`sum(hudi_write_failures_total) > 0 and sum(hudi_instant_open) > 0`)
 	s.awaitScrapes(3)
 	assert.Empty(t, s.Query(`count_over_time(ALERTS{severity="critical", alertname!="HudiCollectorDown"}[1h]) or hudi_instant_open_age_seconds > 0`))
+}
+
+func TestAHealthyCommitOfManyPartitionsFiresNothing(t *testing.T) {
+	t.Parallel()
+	const partitions = 2000
+	fileID := regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}`)
+	var log strings.Builder
+	for _, text := range recentLogs(t, "recordings/hudi1.2.1-spark4.0-two-commits") {
+		for line := range strings.Lines(text) {
+			log.WriteString(line)
+			for i := 0; i < partitions && strings.Contains(line, "city=lima"); i++ {
+				other := strings.ReplaceAll(line, "city=lima", fmt.Sprint("city=", i))
+				log.WriteString(fileID.ReplaceAllString(other, fmt.Sprintf("%08x-0000-0000-0000", i)))
+			}
+		}
+	}
+	s := startStack(t)
+	s.replay(map[string]string{"driver.log": log.String()}, 1)
+	s.WaitForQuery(`sum(hudi_instant_duration_seconds_count{hudi_instant_outcome="completed", hudi_table_metadata="false"}) == 2`)
+	s.WaitForQuery(`otelcol_processor_hudi_limit_reached{limit="partitions_per_instant"} > 0`)
+	s.awaitScrapes(3)
+	assert.Empty(t, s.Query(`count_over_time(ALERTS{alertname!="HudiCollectorDown"}[1h])`))
 }

@@ -23,6 +23,7 @@
             <artifactItem><groupId>org.apache.hudi</groupId><artifactId>hudi-spark4.0-bundle_2.13</artifactId><version>1.2.1</version></artifactItem>
             <artifactItem><groupId>org.apache.spark</groupId><artifactId>spark-core_2.13</artifactId><version>4.0.1</version></artifactItem>
             <artifactItem><groupId>org.apache.spark</groupId><artifactId>spark-yarn_2.13</artifactId><version>4.0.1</version></artifactItem>
+            <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-aws</artifactId><version>3.3.6</version></artifactItem>
             <artifactItem><groupId>org.apache.flink</groupId><artifactId>flink-runtime</artifactId><version>1.16.1</version></artifactItem>
           </artifactItems>
         </configuration>

@@ -3,10 +3,14 @@
 package report
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 )
@@ -103,4 +107,40 @@ func TestTextHasEnoughContrast(t *testing.T) {
 		b.call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
 		assert.Empty(t, value[[]string](b, lowContrast), scheme)
 	}
+}
+
+// manyTables shows one recording as that many tables, whose names differ only at the end.
+func manyTables(t *testing.T, count int) *browser {
+	log, folder := recording.Text(t, recordings+"failures/hudi/driver-1.log.gz"), t.TempDir()
+	for i := range count {
+		text := strings.ReplaceAll(log, "/data/lake/orders", fmt.Sprint("/data/lake/orders_by_customer_and_region_daily_", i))
+		require.NoError(t, os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".log")), []byte(text), 0o600))
+	}
+	return show(t, folder)
+}
+
+func TestTheAxisAndTheNamesCanBeReadAmongManyTables(t *testing.T) {
+	b := manyTables(t, 24)
+	for _, size := range [][2]int{{1280, 900}, {400, 800}} {
+		b.resize(size[0], size[1])
+		value[any](b, `void (chart => chart.scrollTop = chart.scrollHeight)(document.querySelector(".chart"))`)
+		require.Positive(t, value[float64](b, `document.querySelector(".chart").scrollTop`))
+		b.waitFor(`((chart, tick) => tick.top >= chart.top - 1 && tick.bottom <= chart.bottom)(
+			document.querySelector(".chart").getBoundingClientRect(), document.querySelector(".tick span").getBoundingClientRect())`)
+		assert.True(t, value[bool](b, `[...document.querySelectorAll("#names div")].every(name =>
+			name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 1)`), "no name is cut at %v", size)
+	}
+}
+
+func TestFiltersAgreeWithTheirControlsAfterBack(t *testing.T) {
+	b := incident(t, "failures", "killed-late")
+	all, address := b.count("#list a"), value[string](b, `location.href`)
+	b.typeInto("#search", killed)
+	narrowed := b.count("#list a")
+	require.Less(t, narrowed, all)
+
+	b.open("about:blank")
+	value[any](b, `void history.back()`)
+	b.waitFor(`location.href.startsWith(%s) && document.readyState === "complete"`, address)
+	b.waitFor(`document.querySelectorAll("#list a").length === (document.querySelector("#search").value ? %s : %s)`, narrowed, all)
 }

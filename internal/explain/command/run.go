@@ -149,4 +149,4 @@ func (r *run) finishSending(ctx context.Context) error {
 }
 
 // pageGCPercent trades time for memory, since a page holds the detail of thousands of instants.
-const pageGCPercent = 30
+const pageGCPercent = 25

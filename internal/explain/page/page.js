@@ -284,7 +284,7 @@ if (data.entries.length > 0) {
   for (const filter of ["search", "only-troubled", "with-metadata", "table", "outcome", "order"]) byId(filter).addEventListener("input", redraw);
   byId("zoom-in").addEventListener("click", () => setZoom(zoom * 2));
   byId("zoom-out").addEventListener("click", () => setZoom(zoom / 2));
-  addEventListener("resize", drawTicks);
+  addEventListener("resize", () => setZoom(zoom));
   byId("viewport").addEventListener("scroll", drawTicks);
   byId("viewport").parentElement.addEventListener("scroll", ({ target }) => target.style.setProperty("--scrolled", `${target.scrollTop}px`));
   addEventListener("hashchange", followAddress);

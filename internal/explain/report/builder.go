@@ -15,6 +15,8 @@ import (
 type Builder struct {
 	// KeepStacks keeps the stack traces, which can outweigh all the rest.
 	KeepStacks bool
+	// DropEvidence lets go of the deciding lines, which are shown only for one instant.
+	DropEvidence bool
 
 	byInstant map[string][]packed
 	packer    packer
@@ -50,6 +52,9 @@ func (b *Builder) Add(s *summary.Summary) { b.AddFrom(s, Origin{}) }
 func (b *Builder) AddFrom(s *summary.Summary, origin Origin) {
 	if !b.KeepStacks {
 		dropStacks(s)
+	}
+	if b.DropEvidence {
+		s.Evidence = nil
 	}
 	switch s.Kind {
 	case summary.KindEnded, summary.KindRolledBack, summary.KindAfterCommit, summary.KindFiles, summary.KindNamed, summary.KindOpen:
