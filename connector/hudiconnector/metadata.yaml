@@ -10,7 +10,7 @@ status:
 
 attributes:
   limit:
-    description: The limit, named as in the README.
+    description: The limit, named as in docs/guarantees.md.
     type: string
     enum: [instants, open_instants, failed_instants, attempts, partitions, old_logs, series, unsent_span_bytes, min_free_disk]
   result:

@@ -21,8 +21,8 @@ var (
 	StructuredStreaming = Habits{NamesBatchAfterCommit: true}
 )
 
-// Add takes the habits that one more line has shown.
-func (h *Habits) Add(shown Habits) {
+// AddHabits takes the habits that one more line has shown.
+func (h *Habits) AddHabits(shown Habits) {
 	h.CommitsAtCheckpoint = h.CommitsAtCheckpoint || shown.CommitsAtCheckpoint
 	h.NamesBatchAfterCommit = h.NamesBatchAfterCommit || shown.NamesBatchAfterCommit
 }

@@ -36,7 +36,7 @@ func newFormIndex(forms []form) *formIndex {
 		compiled.start = startOf(letters, startLetters)
 		compiled.startMask = ^uint64(0) << (8 * max(0, startLetters-len(letters)))
 		compiled.prefixTells = f.kind != ignored && !f.dataOnly && !f.commonPrefix && len(letters) >= tellingLetters
-compiled.prefixTells = compiled.prefixTells || len(compiled.pattern.holes) == 0
+		compiled.prefixTells = compiled.prefixTells || len(compiled.pattern.holes) == 0
 		at := &index.byKey[keyOf(letters)]
 		if *at == 0 {
 			*at, index.lists = uint16(len(index.lists)), append(index.lists, nil)

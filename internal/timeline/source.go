@@ -46,7 +46,7 @@ func (s *Source) Apply(e *event.Event) Tag {
 	}
 	s.ender.Line = e
 	s.opener.Reopen(e)
-	st.Stream.Habits.Add(e.Habits)
+	st.Stream.AddHabits(e.Habits)
 	if st.Application.Observe(e, st.Now, s.Stopped()) && !s.Stopped() {
 		st.StoppedAt = st.Now
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/otelcol-hudi/otelcol-hudi/internal/summary"
 )
 
-// The limits that are not settings. The README says what happens at each.
+// The limits that are not settings. docs/guarantees.md says what happens at each.
 const (
 	maxOpenPerSource = 1000
 	maxSteps         = 128

@@ -18,7 +18,7 @@ tests:
 
 attributes:
   limit:
-    description: The name of a limit, as the README lists it.
+    description: The name of a limit, as docs/guarantees.md lists it.
     type: string
   logger:
     description: The logger's class name, or `other` past 256 names.

@@ -176,9 +176,9 @@ func (b *browser) click(selector string) {
 	}
 }
 
-func (b *browser) typeInto(selector, text string) {
+func (b *browser) search(text string) {
 	b.t.Helper()
-	b.click(selector)
+	b.click("#search")
 	b.call("Input.insertText", object{"text": text}, nil)
 }
 

@@ -74,7 +74,7 @@ func TestFiltersNarrowTheTimelineAndTheDetail(t *testing.T) {
 	assert.True(t, value[bool](b, `[...list.children].map(row => (e => e.end - e.start)(data.entries[row.dataset.entry])).every((took, i, all) => i === 0 || took <= all[i - 1])`))
 
 	_, trace, _ := strings.Cut(b.text("#detail .about"), "trace ")
-	b.typeInto("#search", trace)
+	b.search(trace)
 	assert.Equal(t, 1, b.count(".lane .bar"))
 	b.click("#troubled li:last-child a")
 	b.waitForInstant(killed)
@@ -135,7 +135,7 @@ func TestTheAxisAndTheNamesCanBeReadAmongManyTables(t *testing.T) {
 func TestFiltersAgreeWithTheirControlsAfterBack(t *testing.T) {
 	b := incident(t, "failures", "killed-late")
 	all, address := b.count("#list a"), value[string](b, `location.href`)
-	b.typeInto("#search", killed)
+	b.search(killed)
 	narrowed := b.count("#list a")
 	require.Less(t, narrowed, all)
 

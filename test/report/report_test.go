@@ -83,7 +83,7 @@ func TestIncident(t *testing.T) {
 	b.click("#with-metadata")
 	b.click("#only-troubled")
 	assert.Equal(t, 4, b.count("#list a"))
-	b.typeInto("#search", "orders validation")
+	b.search("orders validation")
 	assert.Equal(t, 1, b.count("#list a"))
 
 	b.resize(400, 800)
@@ -126,7 +126,7 @@ func TestThousandInstants(t *testing.T) {
 	assert.Contains(t, b.text("#troubled"), "And 444 before these")
 
 	const wanted, next = "20260304091213731", "20260304091232176"
-	b.typeInto("#search", wanted)
+	b.search(wanted)
 	require.Equal(t, 1, b.count("#list a"))
 	b.click("#list a")
 	b.waitForInstant(wanted)

@@ -83,7 +83,7 @@ func NewTelemetryBuilder(settings component.TelemetrySettings, options ...Teleme
 	errs = errors.Join(errs, err)
 	builder.ConnectorHudiLimitReached, err = builder.meter.Int64Counter(
 		"otelcol_connector_hudi_limit_reached",
-		metric.WithDescription("Times that something still needed was forgotten or merged because of a limit. [Alpha]"),
+		metric.WithDescription("Times that something still needed was forgotten, merged or held back because of a limit. [Alpha]"),
 		metric.WithUnit("{event}"),
 	)
 	errs = errors.Join(errs, err)

@@ -68,7 +68,7 @@ func AssertEqualConnectorHudiHeld(t *testing.T, tt *componenttest.Telemetry, dps
 func AssertEqualConnectorHudiLimitReached(t *testing.T, tt *componenttest.Telemetry, dps []metricdata.DataPoint[int64], opts ...metricdatatest.Option) {
 	want := metricdata.Metrics{
 		Name:        "otelcol_connector_hudi_limit_reached",
-		Description: "Times that something still needed was forgotten or merged because of a limit. [Alpha]",
+		Description: "Times that something still needed was forgotten, merged or held back because of a limit. [Alpha]",
 		Unit:        "{event}",
 		Data: metricdata.Sum[int64]{
 			Temporality: metricdata.CumulativeTemporality,
