@@ -131,7 +131,7 @@ var sparkPlumbing = regexp.MustCompile(`(?m)^\S+ \S+ INFO (?:DAGScheduler|TaskSe
 
 func onlySparkPlumbing(log []byte) []byte { return bytes.Join(sparkPlumbing.FindAll(log, -1), nil) }
 
-// taskCopies gives the average commit about 4,000 tasks, as a job on a cluster has.
+// taskCopies gives the average commit thousands of tasks, as a job on a cluster has.
 const taskCopies = 100
 
 var taskLine = regexp.MustCompile(`(?m)^\S+ \S+ INFO TaskSetManager: (?:Starting|Finished) task .*\n`)

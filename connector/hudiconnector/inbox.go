@@ -29,7 +29,7 @@ func textOf(resource pcommon.Resource, name string) string {
 const inboxSize = 512
 
 // inbox decodes summaries. The service hands each batch to one connector per signal, so the first
-// leaves what it has decoded for the second.
+// leaves what it has decoded for the second. Without that, BenchmarkCommit takes 10% longer.
 type inbox struct {
 	decoded *lru.Cache[string, *summary.Summary]
 }

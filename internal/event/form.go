@@ -21,8 +21,6 @@ type form struct {
 	given given
 	// keep marks a lifecycle line.
 	keep bool
-	// commonPrefix is set if much noise begins in the same words.
-	commonPrefix bool
 	// dataOnly leaves out the metadata table's lines.
 	dataOnly bool
 	// seenIn says where a wording that no recording has was checked.

@@ -103,7 +103,7 @@ var serviceForms = []form{
 	{kind: Scheduling, template: "Scheduling compaction at instant time :<instant>", given: given{action: summary.Compaction}},
 	{kind: Scheduling, template: "Scheduling log compaction at instant time: <instant>", given: given{action: summary.LogCompaction}},
 	{kind: PlanFound, template: "Total of <count> compaction operations are retrieved"},
-	{kind: PlanFound, template: "Loaded instants upto : <plan>", commonPrefix: true},
+	{kind: PlanFound, template: "Loaded instants upto : <plan>"},
 	{kind: ErrorOn, template: "Failed to perform previous clean operation, instant: <token>", level: layout.Warn},
 
 	{kind: StepStarted, template: "Start to clean synchronously", given: given{text: summary.StepClean}},

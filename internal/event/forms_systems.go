@@ -19,7 +19,7 @@ var sparkForms = []form{
 	{kind: TaskFailed, template: "Exception in task <_> in stage <stage> (TID "},
 	{kind: StageAborted, template: "Task <_> in stage <stage> failed <count> times; aborting job"},
 	{kind: PossibleCause, template: "ResultStage <_> due to Job aborted due to stage failure: "},
-	{kind: PossibleCause, template: "ShuffleMapStage <_> due to Job aborted due to stage failure: ", commonPrefix: true},
+	{kind: PossibleCause, template: "ShuffleMapStage <_> due to Job aborted due to stage failure: "},
 	{kind: PossibleCause, template: "Lost executor <_> on ", given: given{text: ExecutorLost}},
 	{kind: Figure, template: "Thread <number> spilling ", given: given{counts: summary.Spills}, seenIn: inSpark},
 

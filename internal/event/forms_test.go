@@ -41,7 +41,7 @@ func recorded(t testing.TB) []layout.Record {
 func examples(t testing.TB) map[string]layout.Record {
 	reader, found := NewReader(), map[string]layout.Record{}
 	for _, record := range recorded(t) {
-		if f := reader.match(record.Logger, record.Message, false); f != nil && reader.isGenuine(f, &record) && found[f.template].Message == "" {
+		if f := reader.match(record.Logger, record.Message); f != nil && reader.isGenuine(f, &record) && found[f.template].Message == "" {
 			found[f.template] = record
 		}
 	}
@@ -82,7 +82,7 @@ func FuzzMatch(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, logger, message string) {
 		reader := NewReader()
-		matched := reader.match(logger, message, false)
+		matched := reader.match(logger, message)
 		if matched != nil {
 			require.Regexp(t, plain[matched.template], punctuation.ReplaceAllString(message, ""))
 		}

@@ -29,14 +29,14 @@ func NewReader() *Reader {
 // Says reports whether a record below WARN, with no stack trace, may say something. It does not
 // allocate, and never looks at the strings after it returns.
 func (r *Reader) Says(logger, message string) bool {
-	if f := r.match(logger, message, true); f != nil {
+	if f := r.match(logger, message); f != nil {
 		return f.kind != ignored
 	}
 	return isTimelineLogger(logger)
 }
 
 // Knows reports whether a message has a form, be it one that says nothing.
-func (r *Reader) Knows(logger, message string) bool { return r.match(logger, message, false) != nil }
+func (r *Reader) Knows(logger, message string) bool { return r.match(logger, message) != nil }
 
 func isTimelineLogger(logger string) bool {
 	end := len(logger)
@@ -49,7 +49,7 @@ func isTimelineLogger(logger string) bool {
 // Read returns what the record says. The event is valid until the next call.
 func (r *Reader) Read(record *layout.Record) *Event {
 	e := &r.event
-	f := r.match(record.Logger, record.Message, false)
+	f := r.match(record.Logger, record.Message)
 	if f != nil && f.kind != ignored && r.isGenuine(f, record) {
 		e.Kind, e.Lifecycle, e.Fatal, e.Habits = f.kind, f.keep, f.given.fatal, f.given.habits
 		if f.given.counts != "" {
@@ -120,9 +120,8 @@ func (r *Reader) masked(record *layout.Record) *layout.Record {
 	return &masked
 }
 
-// match returns the first form that the message has, and leaves its fields in r.event. With
-// byPrefix it leaves no fields, and may stop at a form of which only the prefix was compared.
-func (r *Reader) match(logger, message string, byPrefix bool) *compiledForm {
+// match returns the first form that the message has, and leaves its fields in r.event.
+func (r *Reader) match(logger, message string) *compiledForm {
 	candidates := knownForms.candidates(message)
 	if len(candidates) == 0 {
 		return nil
@@ -137,13 +136,8 @@ func (r *Reader) match(logger, message string, byPrefix bool) *compiledForm {
 		if !begins || !strings.HasSuffix(logger, f.logger) {
 			continue
 		}
-		if byPrefix && f.prefixTells {
-			return f
-		}
-		if !byPrefix {
-			r.event = Event{}
-			r.event.Instant.Action, r.event.Text, r.event.Tool, r.event.Reason = f.given.action, f.given.text, f.given.tool, f.given.reason
-		}
+		r.event = Event{}
+		r.event.Instant.Action, r.event.Text, r.event.Tool, r.event.Reason = f.given.action, f.given.text, f.given.tool, f.given.reason
 		r.event.Metadata = f.given.metadata
 		if !f.pattern.fill(rest, &r.event) {
 			continue

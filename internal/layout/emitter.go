@@ -26,7 +26,6 @@ type emitter struct {
 	// emitted counts the calls of Emit.
 	emitted int
 	record  Record
-	names   recentNames
 }
 
 func (e *emitter) emit(h *header, from *position, message string, exception *Exception) {
@@ -51,27 +50,13 @@ func (e *emitter) emit(h *header, from *position, message string, exception *Exc
 		return
 	}
 	e.record = Record{
-		Time: e.clock.moment(e.zone), Level: h.level, Logger: e.names.own(h.logger), Thread: e.names.own(h.thread),
+		Time: e.clock.moment(e.zone), Level: h.level, Logger: own(h.logger), Thread: own(h.thread),
 		Message: own(message), Offset: from.offset, LastOffset: from.last,
-		Origin: e.origin, Section: e.section, Stream: from.stream.String(), JobID: e.names.own(h.job), PassThrough: passThrough, Cut: from.cut,
+		Origin: e.origin, Section: e.section, Stream: from.stream.String(), JobID: own(h.job), PassThrough: passThrough, Cut: from.cut,
 	}
 	if *exception != (Exception{}) {
 		e.record.Exception = Exception{Type: own(exception.Type), Message: own(exception.Message), Stacktrace: own(exception.Stacktrace)}
 	}
 	e.emitted++
 	e.stream.Emit(&e.record)
-}
-
-// recentNames saves copying the names of loggers and threads for each record.
-type recentNames [32]string
-
-func (r *recentNames) own(name string) string {
-	if name == "" || len(name) > maxNameSize {
-		return own(name)
-	}
-	recent := &r[(len(name)*7+int(name[len(name)/2]))%len(r)]
-	if *recent != name {
-		*recent = own(name)
-	}
-	return *recent
 }

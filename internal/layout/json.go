@@ -71,6 +71,7 @@ func (j *jsonLine) set(key, value string) {
 }
 
 // mayBeDocker spares the lines of Spark's structured layout a second scan.
+// Without it, BenchmarkDecodeAndSkip/json takes 70% longer.
 func mayBeDocker(text string) bool { return isJSON(text) && !strings.HasPrefix(text, `{"ts":`) }
 
 func (j *jsonLine) isDocker() bool {

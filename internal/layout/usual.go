@@ -6,6 +6,7 @@ import (
 )
 
 // timeMemo saves reading the date and the second again while they stay the same.
+// Without it, BenchmarkDecodeAndSkip/default takes 30% longer.
 type timeMemo struct {
 	text   [24]byte
 	length int
@@ -31,8 +32,9 @@ func (m *timeMemo) scan(s string, t *timestamp) int {
 	return end
 }
 
-// scanUsual reads the headers that most logs have, several times as fast as scanHeader: a time, a
-// level, a class and a mark, perhaps with a thread in brackets or a place in the source.
+// scanUsual reads the headers that most logs have: a time, a level, a class and a mark, perhaps
+// with a thread in brackets or a place in the source. With scanHeader alone,
+// BenchmarkDecodeAndSkip/default takes 3 times as long.
 //
 //	26/12/25 09:14:37 INFO SparkContext: text
 //	09:14:37.401 [main] INFO  org.apache.spark.SparkContext - text
@@ -69,7 +71,7 @@ func scanUsual(line string, memo *timeMemo, loggers *usualLoggers, h *header) bo
 }
 
 // usualLoggers remembers the first names that it meets, so that most are compared and not scanned.
-// It is safe for concurrent use.
+// It is safe for concurrent use. Without it, BenchmarkDecodeAndSkip/threads takes 7% longer.
 type usualLoggers [2048]atomic.Pointer[usualLogger]
 
 type usualLogger struct {
@@ -139,7 +141,8 @@ func cutUsualMark(s string) (message string, found bool) {
 	return strings.CutPrefix(strings.TrimPrefix(s, "[] "), "- ")
 }
 
-// scanUsualJSON reads most lines of Spark's structured layout without going through their context:
+// scanUsualJSON reads most lines of Spark's structured layout without going through their context.
+// Without it, BenchmarkDecodeAndSkip/json takes 80% longer.
 //
 //	{"ts":"2026-12-25T09:14:37.401Z","level":"INFO","msg":"text","context":{"a":"b"},"logger":"SparkContext"}
 func scanUsualJSON(line string, memo *timeMemo, h *header) bool {

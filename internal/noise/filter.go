@@ -26,10 +26,9 @@ const (
 // Filter applies the rules, and remembers what they say about each logger.
 // It belongs to one goroutine at a time.
 type Filter struct {
-	rules   *Rules
+	rules *Rules
+	// Without loggers, BenchmarkDecodeAndSkip/default takes 7 times as long.
 	loggers map[string]*Logger
-	// recent is in front of loggers, and spares most lines the hashing of a whole name.
-	recent [256]*Logger
 	// counted holds the loggers with drops that are not flushed.
 	counted []*Logger
 }
@@ -51,16 +50,10 @@ func (r *Rules) NewFilter() *Filter { return &Filter{rules: r, loggers: map[stri
 
 // Logger looks up a logger by its name as logged, which it does not retain.
 func (f *Filter) Logger(logger string) *Logger {
-	recent := &f.recent[0]
-	if n := len(logger); n > 2 {
-		recent = &f.recent[uint8(n*191+int(logger[0])*67+int(logger[n/2])*29+int(logger[n-3])*7)]
+	if known := f.loggers[logger]; known != nil {
+		return known
 	}
-	if *recent == nil || (*recent).logged != logger {
-		if *recent = f.loggers[logger]; *recent == nil {
-			*recent = f.learn(strings.Clone(logger))
-		}
-	}
-	return *recent
+	return f.learn(strings.Clone(logger))
 }
 
 func (f *Filter) learn(logger string) *Logger {

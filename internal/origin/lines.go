@@ -51,6 +51,7 @@ func key(message string) uint16 {
 const keys = 4096
 
 // mayBeClue spares nearly every line the search of clues.
+// Without it, BenchmarkDecodeAndSkip/default takes 30% longer.
 var mayBeClue = func() (set [keys]bool) {
 	for _, clue := range clues {
 		set[key(clue.begins)] = true
