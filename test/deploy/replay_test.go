@@ -6,10 +6,8 @@ package deploy
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -85,38 +83,16 @@ func (s *stack) awaitScrapes(count float64) {
 	s.WaitFor("more scrapes", func() bool { return scrapes() >= want })
 }
 
-// timeSpellings are how the recordings write a time, to the second. The last is an instant's.
-var timeSpellings = map[string]*regexp.Regexp{
-	"06/01/02 15:04:05":   regexp.MustCompile(`\b\d\d/\d\d/\d\d \d\d:\d\d:\d\d`),
-	"2006-01-02 15:04:05": regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`),
-	"20060102150405":      regexp.MustCompile(`20261\d{9}`),
-}
-
 // recentLogs reads the default view of each recording under testdata/, with its times moved so that
 // it has just ended. Otherwise its tables would rightly be found to have stopped committing.
 func recentLogs(t *testing.T, recordings ...string) map[string]string {
 	logs := map[string]string{}
 	for _, name := range recordings {
 		instants := harness.TrulyCompleted(t, name)
-		last, err := time.Parse("20060102150405", instants[len(instants)-1][:14])
-		require.NoError(t, err)
-		shift := time.Since(last).Truncate(time.Second) - time.Minute
+		shift := harness.Recently(t, instants[len(instants)-1])
 		for _, path := range recording.Files(t, name, "default") {
-			logs[strings.TrimSuffix(strings.TrimPrefix(path, recording.Path(t)), ".gz")] = shifted(recording.Read(t, path), shift)
+			logs[strings.TrimSuffix(strings.TrimPrefix(path, recording.Path(t)), ".gz")] = shift(recording.Read(t, path))
 		}
 	}
 	return logs
-}
-
-func shifted(text string, by time.Duration) string {
-	for layout, pattern := range timeSpellings {
-		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
-			parsed, err := time.Parse(layout, match)
-			if err != nil {
-				return match
-			}
-			return parsed.Add(by).Format(layout)
-		})
-	}
-	return text
 }

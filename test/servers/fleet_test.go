@@ -5,6 +5,7 @@ package servers
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,13 +95,23 @@ func totals(p *harness.Prometheus) map[string]float64 {
 	all := map[string]float64{}
 	for _, s := range p.Query(`{__name__=~"hudi_.+", __name__!~".+_(age_seconds|seconds_sum|table_merged_instants)"} > 0`) {
 		maps.DeleteFunc(s.Labels, func(name, _ string) bool { return strings.HasSuffix(name, "instance") })
-		if name := fmt.Sprint(s.Labels); strings.HasSuffix(s.Labels["__name__"], "_time_seconds") {
+		switch name := fmt.Sprint(s.Labels); {
+		case isDatedByReading(s.Labels):
+			all[name] = 1
+		case strings.HasSuffix(s.Labels["__name__"], "_time_seconds"):
 			all[name] = max(all[name], s.Value)
-		} else {
+		default:
 			all[name] += s.Value
 		}
 	}
 	return all
+}
+
+// isDatedByReading tells the problems whose value is the collector's own clock. Two collectors
+// agree on their labels.
+func isDatedByReading(labels map[string]string) bool {
+	problem := labels["hudi_problem"]
+	return slices.Contains([]string{"after_commit", "records_lost", "blind"}, problem) || problem != "" && labels["hudi_table_path"] == ""
 }
 
 func testSameAsOneCollector(t *testing.T, k kafka) {

@@ -27,6 +27,10 @@ const (
 // unpack writes the files under testdata/recordings that match the globs into a folder, each at
 // once and under its own path. Recordings use the same table paths, so each gets a lake of its own.
 func unpack(t testing.TB, folder string, globs ...string) {
+	unpackEdited(t, folder, func(text string) string { return text }, globs...)
+}
+
+func unpackEdited(t testing.TB, folder string, edit func(string) string, globs ...string) {
 	root := harness.Testdata(t, "recordings")
 	for _, glob := range globs {
 		names, err := doublestar.Glob(os.DirFS(root), glob, doublestar.WithFilesOnly())
@@ -37,7 +41,7 @@ func unpack(t testing.TB, folder string, globs ...string) {
 			require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o750))
 			lake, _, _ := strings.Cut(name, "/")
 			text := strings.ReplaceAll(recording.Read(t, filepath.Join(root, name)), "/data/lake/", "/data/"+lake+"/")
-			require.NoError(t, os.Rename(harness.WriteFile(t, "log", text), path))
+			require.NoError(t, os.Rename(harness.WriteFile(t, "log", edit(text)), path))
 		}
 	}
 }

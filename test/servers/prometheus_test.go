@@ -31,11 +31,12 @@ func TestPrometheusSeesAKilledWriteAgeUntilItIsRolledBack(t *testing.T) {
 		"HUDI_STATE="+t.TempDir(), "HUDI_LOGS="+folder+"/**/*", "METRICS_ADDRESS="+address)
 	prometheus := harness.StartPrometheus(t, []string{address})
 
-	unpack(t, folder, killedLog)
+	shift := harness.Recently(t, killedInstant)
+	unpackEdited(t, folder, shift, killedLog)
 	age := prometheus.WaitForQuery(openAge + " > 0")[0].Value
 	prometheus.WaitForQuery(fmt.Sprintf("%s > %f and %s == 1 and %s == 0", openAge, age+3, openCount, failures))
 
-	unpack(t, folder, rollbackLog)
+	unpackEdited(t, folder, shift, rollbackLog)
 	prometheus.WaitForQuery(failedOnce)
 
 	var series []struct {
@@ -43,6 +44,6 @@ func TestPrometheusSeesAKilledWriteAgeUntilItIsRolledBack(t *testing.T) {
 	}
 	prometheus.API("query_exemplars", url.Values{"query": {"hudi_write_failures_total" + dataTable}}, &series)
 	require.Len(t, series, 1)
-	trace := summary.Ref{Table: killedLateTable, Time: killedInstant}.TraceID("")
+	trace := summary.Ref{Table: killedLateTable, Time: shift(killedInstant)}.TraceID("")
 	assert.Equal(t, fmt.Sprintf("%x", trace), series[0].Exemplars[0].Labels["trace_id"])
 }
