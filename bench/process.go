@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -41,12 +42,22 @@ func (b *bench) start(env []string, program string, args ...string) (*process, e
 	if err != nil {
 		return nil, err
 	}
+	if err := forgetOwnPeak(); err != nil {
+		return nil, err
+	}
 	p := &process{cmd: exec.Command(program, args...)}
 	if p.output, err = os.Create(filepath.Join(folder, "output")); err != nil {
 		return nil, err
 	}
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stderr = folder, append(os.Environ(), env...), p.output
 	return p, p.cmd.Start()
+}
+
+// forgetOwnPeak resets this program's peak memory, which Linux would count as a child's too.
+func forgetOwnPeak() error {
+	const resetPeak = "5"
+	debug.FreeOSMemory()
+	return os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0o600)
 }
 
 // startCollector merges the named files of configs/.
