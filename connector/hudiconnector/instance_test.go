@@ -125,9 +125,9 @@ func TestInputWaitsOnceTooManySpansDo(t *testing.T) {
 
 func TestFullStorageRefusesTheBatchUntilItIsSaved(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		r.disk.full = true
+		r.disk.full.Store(true)
 		require.ErrorIs(t, r.offer(batchOf(t, written(0, 700))), storage.ErrStorageFull)
-		r.disk.full = false
+		r.disk.full.Store(false)
 		r.send(written(0, 700))
 		r.killAndRestart()
 		r.send(completed(trips))
@@ -195,7 +195,7 @@ func TestStorageStaysBounded(t *testing.T) {
 			for i := from; i < to; i++ {
 				r.send(opened(trips).at(fmt.Sprint("open", i)), failed(trips).at(fmt.Sprint(i)))
 			}
-			return len(r.disk.records)
+			return len(r.disk.snapshot())
 		}
 		assert.Equal(t, sizeAfter(0, 300), sizeAfter(300, 600))
 		assert.Equal(t, 590, r.own("limit_reached", "limit=open_instants"))

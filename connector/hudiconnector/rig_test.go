@@ -109,7 +109,7 @@ func (r *rig) stop() {
 // killAndRestart keeps of the old instances only what they had saved.
 func (r *rig) killAndRestart() {
 	synctest.Wait()
-	saved := maps.Clone(r.disk.records)
+	saved := r.disk.snapshot()
 	r.refuse(errors.New("killed"))
 	for _, instance := range r.instances {
 		_ = instance.Shutdown(r.t.Context()) // It only ends the timers: its effects are undone.
@@ -267,7 +267,13 @@ type disk struct {
 	component.ShutdownFunc
 	mu      sync.Mutex
 	records map[string][]byte
-	full    bool
+	full    atomic.Bool
+}
+
+func (d *disk) snapshot() map[string][]byte {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return maps.Clone(d.records)
 }
 
 func (d *disk) GetExtensions() map[component.ID]component.Component {
@@ -297,7 +303,7 @@ func (c diskClient) Set(ctx context.Context, key string, value []byte) error {
 func (c diskClient) Batch(_ context.Context, operations ...*storage.Operation) error {
 	c.disk.mu.Lock()
 	defer c.disk.mu.Unlock()
-	if c.disk.full {
+	if c.disk.full.Load() {
 		return storage.ErrStorageFull
 	}
 	for _, operation := range operations {
