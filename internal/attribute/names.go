@@ -1,4 +1,4 @@
-// Package attribute holds the attribute names that more than one component uses.
+// Package attribute holds the attribute names that more than one component uses, and sets their values.
 package attribute
 
 // What a log record, a summary or a span is about.

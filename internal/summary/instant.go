@@ -236,6 +236,9 @@ type Cause struct {
 	Count int `json:"count,omitempty"`
 }
 
+// IsEmpty reports whether a cause, which may be nil, has neither a type nor a message.
+func (c *Cause) IsEmpty() bool { return c == nil || c.Type+c.Message == "" }
+
 // Rollback is a rollback's or a restore's notice to its target. The target failed unless Ref.Landed
 // is set, or Undecided.
 type Rollback struct {

@@ -74,26 +74,21 @@ func Parse(record plog.LogRecord) (*summary.Summary, error) {
 
 // PutAttributes sets the table and instant attributes that the summary knows.
 func PutAttributes(s *summary.Summary, attrs pcommon.Map) {
-	put := func(name, value string) {
-		if value != "" {
-			attrs.PutStr(name, value)
-		}
-	}
-	put(attribute.TablePath, s.Ref.Table)
-	put(attribute.TableName, s.TableName)
+	attribute.PutText(attrs, attribute.TablePath, s.Ref.Table)
+	attribute.PutText(attrs, attribute.TableName, s.TableName)
 	if s.Ref.Table != "" {
 		attrs.PutBool(attribute.TableMetadata, s.Ref.Metadata)
 	}
 	if s.TableInferred {
 		attrs.PutBool(attribute.TableInferred, true)
 	}
-	put(attribute.Witness, string(s.Witness))
-	put(attribute.InstantTime, s.Ref.Time)
-	put(attribute.InstantAction, string(s.Ref.Action))
+	attribute.PutText(attrs, attribute.Witness, string(s.Witness))
+	attribute.PutText(attrs, attribute.InstantTime, s.Ref.Time)
+	attribute.PutText(attrs, attribute.InstantAction, string(s.Ref.Action))
 	if s.Instant != nil {
-		put(attribute.InstantState, string(s.Instant.State))
+		attribute.PutText(attrs, attribute.InstantState, string(s.Instant.State))
 	}
-	put(attribute.InstantOutcome, string(s.Outcome()))
+	attribute.PutText(attrs, attribute.InstantOutcome, string(s.Outcome()))
 }
 
 // FromTable makes a batch of a table's summaries.

@@ -96,23 +96,17 @@ func putRecord(out plog.LogRecord, record *layout.Record) {
 	attributes := out.Attributes()
 	attributes.EnsureCapacity(2)
 	attributes.PutInt(attribute.Offset, record.Offset)
-	putIfSet(attributes, attribute.Logger, record.Logger)
-	putIfSet(attributes, attribute.Thread, record.Thread)
-	putIfSet(attributes, attribute.ExceptionType, record.Exception.Type)
-	putIfSet(attributes, attribute.ExceptionMessage, record.Exception.Message)
-	putIfSet(attributes, attribute.ExceptionStacktrace, record.Exception.Stacktrace)
-	putIfSet(attributes, streamAttribute, record.Stream)
-	putIfSet(attributes, attribute.SeaTunnelJobID, record.JobID)
+	attribute.PutText(attributes, attribute.Logger, record.Logger)
+	attribute.PutText(attributes, attribute.Thread, record.Thread)
+	attribute.PutText(attributes, attribute.ExceptionType, record.Exception.Type)
+	attribute.PutText(attributes, attribute.ExceptionMessage, record.Exception.Message)
+	attribute.PutText(attributes, attribute.ExceptionStacktrace, record.Exception.Stacktrace)
+	attribute.PutText(attributes, streamAttribute, record.Stream)
+	attribute.PutText(attributes, attribute.SeaTunnelJobID, record.JobID)
 	if record.Cut {
 		attributes.PutBool(layout.CutAttribute, true)
 	}
 	if record.PassThrough {
 		attributes.PutBool(attribute.PassThrough, true)
-	}
-}
-
-func putIfSet(attributes pcommon.Map, key, value string) {
-	if value != "" {
-		attributes.PutStr(key, value)
 	}
 }

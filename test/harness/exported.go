@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
-	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
@@ -70,12 +69,6 @@ func ReadRecords(t testing.TB, path string) []Record {
 		}
 	}
 	return records
-}
-
-// ReadMetrics reads what a file exporter has written so far, a batch at a time.
-func ReadMetrics(t testing.TB, path string) []pmetric.Metrics {
-	t.Helper()
-	return readBatches(t, path, new(pmetric.JSONUnmarshaler).UnmarshalMetrics)
 }
 
 // readBatches leaves out a last line that is still being written.

@@ -66,7 +66,7 @@ type Cause struct {
 }
 
 func causeOf(cause *summary.Cause) *Cause {
-	if cause == nil || cause.Type+cause.Message == "" {
+	if cause.IsEmpty() {
 		return nil
 	}
 	return &Cause{Type: cause.Type, Message: cause.Message, Context: cause.Context, Kind: advice.Kind(cause), Stack: cause.Stack, Count: max(1, cause.Count)}

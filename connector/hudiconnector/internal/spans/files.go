@@ -26,8 +26,8 @@ type FilesParent struct {
 // Resource stands for all of an application's executors.
 func (p FilesParent) Resource(application string) pcommon.Resource {
 	resource := pcommon.NewResource()
-	putText(resource.Attributes(), attribute.ServiceName, p.Service)
-	putText(resource.Attributes(), attribute.ApplicationID, application)
+	attribute.PutText(resource.Attributes(), attribute.ServiceName, p.Service)
+	attribute.PutText(resource.Attributes(), attribute.ApplicationID, application)
 	return resource
 }
 
@@ -50,9 +50,9 @@ func File(out ptrace.SpanSlice, m *join.Match[FilesParent], file *join.File, exe
 	putOwner(attrs, m)
 	attrs.PutStr(attribute.Partition, file.Partition)
 	attrs.PutDouble(attribute.FileDuration, float64(file.Millis())/1000)
-	putText(attrs, attribute.FileID, file.ID)
-	putText(attrs, attribute.FileHandle, file.Handle)
-	putText(attrs, attribute.ExecutorID, executor)
+	attribute.PutText(attrs, attribute.FileID, file.ID)
+	attribute.PutText(attrs, attribute.FileHandle, file.Handle)
+	attribute.PutText(attrs, attribute.ExecutorID, executor)
 }
 
 // FileID is the id of the span that File draws.

@@ -26,7 +26,7 @@ func Ended(out ptrace.SpanSlice, s *summary.Summary, first *reconcile.Name, disp
 	if first != nil {
 		id, parent = t.spanID("second witness", string(s.Witness)), first.Ref.SpanID(first.Source)
 	}
-	putText(t.instant(id, parent, s).Attributes(), attribute.Disputed, string(disputed))
+	attribute.PutText(t.instant(id, parent, s).Attributes(), attribute.Disputed, string(disputed))
 	under := FilesParent{TableName: s.TableName, Parent: id, Start: cmp.Or(s.Instant.Start, s.Instant.End), End: s.Instant.End}
 	for i := range s.Instant.Steps {
 		step := &s.Instant.Steps[i]
@@ -115,15 +115,15 @@ func (t trace) instant(id, parent pcommon.SpanID, s *summary.Summary) ptrace.Spa
 }
 
 func describe(attrs pcommon.Map, in *summary.Instant) {
-	putText(attrs, attribute.Operation, in.Operation)
-	putText(attrs, attribute.InstantClosure, string(in.Closure))
-	putText(attrs, attribute.InstantDiedIn, in.DiedIn)
+	attribute.PutText(attrs, attribute.Operation, in.Operation)
+	attribute.PutText(attrs, attribute.InstantClosure, string(in.Closure))
+	attribute.PutText(attrs, attribute.InstantDiedIn, in.DiedIn)
 	putCount(attrs, attribute.InstantAttempt, in.AttemptNumber)
 	putFlag(attrs, attribute.InstantWaiting, in.Waiting)
 	putFlag(attrs, attribute.InstantConflict, in.Conflict)
-	putText(attrs, attribute.BatchID, in.BatchID)
+	attribute.PutText(attrs, attribute.BatchID, in.BatchID)
 	putFlag(attrs, attribute.BatchRecovered, in.Recovered)
-	putText(attrs, attribute.Checkpoint, in.Checkpoint)
+	attribute.PutText(attrs, attribute.Checkpoint, in.Checkpoint)
 	putCount(attrs, attribute.StepsDropped, in.StepsDropped)
 	putCount(attrs, attribute.FilesCount, in.FilesWritten)
 	putPartitions(attrs, in.FilesByPartition)
@@ -178,9 +178,9 @@ var detailNames = map[string]string{
 func (t trace) step(id, parent pcommon.SpanID, step *summary.Step) ptrace.Span {
 	span := t.add(id, parent, step.Name, step.Start, step.End)
 	if name, found := detailNames[step.Name]; found {
-		putText(span.Attributes(), name, step.Detail)
+		attribute.PutText(span.Attributes(), name, step.Detail)
 	}
-	putText(span.Attributes(), attribute.JobID, step.JobID)
+	attribute.PutText(span.Attributes(), attribute.JobID, step.JobID)
 	putCount(span.Attributes(), attribute.MergedInstants, step.Merged)
 	putFlag(span.Attributes(), logReadMetadata, step.Name == summary.StepLogRead && step.Detail != "")
 	if step.Cause != nil {
@@ -202,8 +202,8 @@ func RolledBack(out ptrace.SpanSlice, s *summary.Summary, failed bool) {
 	t, by := traceOf(out, s), s.Rollback.By
 	span := t.add(s.ID(), t.spanID(), "rolled back", s.Rollback.Start, s.Rollback.End)
 	summarylog.PutAttributes(s, span.Attributes())
-	putText(span.Attributes(), attribute.RollbackTime, by.Time)
-	putText(span.Attributes(), attribute.RollbackAction, string(by.Action))
+	attribute.PutText(span.Attributes(), attribute.RollbackTime, by.Time)
+	attribute.PutText(span.Attributes(), attribute.RollbackAction, string(by.Action))
 	putFlag(span.Attributes(), attribute.RollbackPendingAgain, s.Rollback.PendingAgain)
 	if by.Time != "" {
 		t.link(span, summary.Link{Relation: "rolled_back_by", To: by})

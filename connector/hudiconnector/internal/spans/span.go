@@ -54,8 +54,8 @@ func (t trace) link(span ptrace.Span, links ...summary.Link) {
 		link.SetTraceID(to.To.TraceID(t.source))
 		link.SetSpanID(to.To.SpanID(t.source))
 		link.Attributes().PutStr(attribute.LinkRelation, string(to.Relation))
-		putText(link.Attributes(), attribute.InstantTime, to.To.Time)
-		putText(link.Attributes(), attribute.InstantAction, string(to.To.Action))
+		attribute.PutText(link.Attributes(), attribute.InstantTime, to.To.Time)
+		attribute.PutText(link.Attributes(), attribute.InstantAction, string(to.To.Action))
 	}
 }
 
@@ -63,8 +63,8 @@ func (t trace) link(span ptrace.Span, links ...summary.Link) {
 func fail(span ptrace.Span, cause *summary.Cause) {
 	span.Status().SetCode(ptrace.StatusCodeError)
 	span.Attributes().PutStr(attribute.ErrorType, ErrorType(cause))
-	putText(span.Attributes(), attribute.ErrorKind, advice.Kind(cause))
-	if cause == nil || cause.Type+cause.Message == "" {
+	attribute.PutText(span.Attributes(), attribute.ErrorKind, advice.Kind(cause))
+	if cause.IsEmpty() {
 		span.Status().SetMessage(noCause)
 		return
 	}
@@ -84,11 +84,11 @@ func addEvent(span ptrace.Span, name string, cause *summary.Cause) {
 	event := span.Events().AppendEmpty()
 	event.SetName(name)
 	event.SetTimestamp(cmp.Or(timestamp(cause.Time), span.EndTimestamp()))
-	putText(event.Attributes(), attribute.ExceptionType, cause.Type)
-	putText(event.Attributes(), attribute.ExceptionMessage, cause.Message)
-	putText(event.Attributes(), attribute.ErrorContext, cause.Context)
+	attribute.PutText(event.Attributes(), attribute.ExceptionType, cause.Type)
+	attribute.PutText(event.Attributes(), attribute.ExceptionMessage, cause.Message)
+	attribute.PutText(event.Attributes(), attribute.ErrorContext, cause.Context)
 	putCount(event.Attributes(), attribute.ErrorCount, cause.Count)
-	putText(event.Attributes(), attribute.ExceptionStacktrace, cause.Stack)
+	attribute.PutText(event.Attributes(), attribute.ExceptionStacktrace, cause.Stack)
 }
 
 // title is a span's name: what happened, and to which table.
@@ -102,12 +102,6 @@ func title(what string, s *summary.Summary) string {
 
 func timestamp(m summary.Millis) pcommon.Timestamp {
 	return pcommon.NewTimestampFromTime(max(0, m).Time())
-}
-
-func putText(attrs pcommon.Map, name, value string) {
-	if value != "" {
-		attrs.PutStr(name, value)
-	}
 }
 
 func putCount(attrs pcommon.Map, name string, value int) {

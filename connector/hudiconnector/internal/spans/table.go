@@ -20,8 +20,8 @@ func Failure(out ptrace.SpanSlice, s *summary.Summary) {
 	}
 	span := t.add(s.ID(), pcommon.SpanID{}, title(what, s), s.Time, s.Time)
 	summarylog.PutAttributes(s, span.Attributes())
-	putText(span.Attributes(), attribute.Operation, failure.Operation)
-	putText(span.Attributes(), attribute.BatchID, failure.BatchID)
+	attribute.PutText(span.Attributes(), attribute.Operation, failure.Operation)
+	attribute.PutText(span.Attributes(), attribute.BatchID, failure.BatchID)
 	putFlag(span.Attributes(), attribute.InstantConflict, failure.Conflict)
 	t.link(span, failure.Links...)
 	fail(span, &failure.Cause)
@@ -32,7 +32,7 @@ func ApplicationEnded(out ptrace.SpanSlice, s *summary.Summary) {
 	end := s.Application
 	span := traceOf(out, s).add(s.ID(), pcommon.SpanID{}, "application died", s.Time, s.Time)
 	summarylog.PutAttributes(s, span.Attributes())
-	putText(span.Attributes(), attribute.EndReason, string(end.Reason))
+	attribute.PutText(span.Attributes(), attribute.EndReason, string(end.Reason))
 	span.Attributes().PutBool(attribute.AfterCommit, end.AfterCommit)
 	fail(span, &end.Cause)
 }
@@ -42,9 +42,9 @@ func Read(out ptrace.SpanSlice, s *summary.Summary) {
 	read := s.Read
 	attrs := traceOf(out, s).add(s.ID(), pcommon.SpanID{}, title("read", s), read.Start, read.End).Attributes()
 	summarylog.PutAttributes(s, attrs)
-	putText(attrs, attribute.QueryType, read.QueryType)
+	attribute.PutText(attrs, attribute.QueryType, read.QueryType)
 	putFlag(attrs, attribute.QueryInferred, read.Inferred)
-	putText(attrs, attribute.QueryInstant, read.QueryInstant)
+	attribute.PutText(attrs, attribute.QueryInstant, read.QueryInstant)
 	if read.Slices != nil {
 		attrs.PutInt(attribute.SlicesTotal, int64(read.Slices.Total))
 		attrs.PutInt(attribute.SlicesCandidates, int64(read.Slices.Candidates))

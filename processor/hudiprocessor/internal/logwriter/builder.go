@@ -91,6 +91,6 @@ func (b *Builder) AddSummary(resource pcommon.Map, made *summary.Summary, file s
 		b.records.RemoveIf(func(r plog.LogRecord) bool { return r == record })
 		return err
 	}
-	put(record.Attributes(), attribute.LogFile, file)
+	attribute.PutText(record.Attributes(), attribute.LogFile, file)
 	return nil
 }

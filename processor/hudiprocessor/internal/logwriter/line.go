@@ -40,9 +40,9 @@ func (w LineWriter) Write(to plog.LogRecord, record *layout.Record, delivered pl
 	if to.Body().Type() != pcommon.ValueTypeStr || to.Body().Str() != message {
 		to.Body().SetStr(message)
 	}
-	put(attrs, attribute.ExceptionType, record.Exception.Type)
-	put(attrs, attribute.ExceptionMessage, w.Mask(record.Exception.Message))
-	put(attrs, attribute.ExceptionStacktrace, w.Mask(record.Exception.Stacktrace))
+	attribute.PutText(attrs, attribute.ExceptionType, record.Exception.Type)
+	attribute.PutText(attrs, attribute.ExceptionMessage, w.Mask(record.Exception.Message))
+	attribute.PutText(attrs, attribute.ExceptionStacktrace, w.Mask(record.Exception.Stacktrace))
 	annotate(to, tag)
 }
 
@@ -55,10 +55,10 @@ func writeHeader(to plog.LogRecord, record *layout.Record) {
 		to.SetSeverityText(record.Level.String())
 	}
 	attrs := to.Attributes()
-	put(attrs, attribute.Logger, record.Logger)
-	put(attrs, attribute.Thread, record.Thread)
-	put(attrs, attribute.SeaTunnelJobID, record.JobID)
-	put(attrs, "log.iostream", record.Stream)
+	attribute.PutText(attrs, attribute.Logger, record.Logger)
+	attribute.PutText(attrs, attribute.Thread, record.Thread)
+	attribute.PutText(attrs, attribute.SeaTunnelJobID, record.JobID)
+	attribute.PutText(attrs, "log.iostream", record.Stream)
 }
 
 // annotations is about the number of attributes that annotate adds.
@@ -75,19 +75,13 @@ func annotate(to plog.LogRecord, tag timeline.Tag) {
 		attrs.PutStr(attribute.TablePath, ref.Table)
 		attrs.PutBool(attribute.TableMetadata, ref.Metadata)
 	}
-	put(attrs, attribute.TableName, tag.TableName)
-	put(attrs, attribute.InstantTime, ref.Time)
-	put(attrs, attribute.InstantAction, string(ref.Action))
-	put(attrs, attribute.InstantState, string(tag.State))
+	attribute.PutText(attrs, attribute.TableName, tag.TableName)
+	attribute.PutText(attrs, attribute.InstantTime, ref.Time)
+	attribute.PutText(attrs, attribute.InstantAction, string(ref.Action))
+	attribute.PutText(attrs, attribute.InstantState, string(tag.State))
 	if ref.Table != "" && ref.Time != "" {
 		to.SetTraceID(ref.TraceID(""))
 		to.SetSpanID(pcommon.NewSpanIDEmpty())
-	}
-}
-
-func put(attrs pcommon.Map, name, value string) {
-	if value != "" {
-		attrs.PutStr(name, value)
 	}
 }
 
