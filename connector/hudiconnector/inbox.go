@@ -26,7 +26,7 @@ func textOf(resource pcommon.Resource, name string) string {
 }
 
 // inboxSize is above the number of summaries in a usual batch.
-const inboxSize = 512
+const inboxSize = 1024
 
 // inbox decodes summaries. The service hands each batch to one connector per signal, so the first
 // leaves what it has decoded for the second. Without that, BenchmarkCommit takes 10% longer.

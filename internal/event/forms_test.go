@@ -65,6 +65,24 @@ func TestSaysAllocatesNothing(t *testing.T) {
 	}))
 }
 
+func TestAMessageThatBeginsLikeAFormDoesNotHideIt(t *testing.T) {
+	reader := NewReader()
+	for _, record := range recorded(t) {
+		reader.match(record.Logger, record.Message)
+	}
+	for template, record := range examples(t) {
+		for _, indent := range []string{"", " ", "[[[[[ ", "--------"} {
+			message := indent + record.Message
+			want := NewReader().match(record.Logger, message)
+			require.NotNil(t, want, template)
+			for length := range min(len(message), 2*startBytes) {
+				reader.match(record.Logger, message[:length]+"zzzzzzzzzzzz")
+			}
+			assert.Same(t, want, reader.match(record.Logger, message), message)
+		}
+	}
+}
+
 var field, punctuation = regexp.MustCompile(`<\w+>`), regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // FuzzMatch holds the matcher against the template read as a regular expression, and Says against Read.

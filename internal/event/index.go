@@ -1,5 +1,10 @@
 package event
 
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
 type compiledForm struct {
 	form
 	pattern template
@@ -61,4 +66,48 @@ func startOf(text string, letters int) (start uint64) {
 		}
 	}
 	return start
+}
+
+// unknownStarts remembers first bytes with which no form begins, so that most noise takes one comparison.
+// Without it, BenchmarkDecodeAndSkip/default takes 4% longer.
+type unknownStarts [1 << unknownBits]uint64
+
+const (
+	unknownBits = 9
+	startBytes  = 8
+)
+
+func (u *unknownStarts) slot(message string) (slot *uint64, first uint64) {
+	const goldenRatio = 0x9E3779B97F4A7C15
+	first = binary.LittleEndian.Uint64([]byte(message[:startBytes]))
+	return &u[first*goldenRatio>>(64-unknownBits)], first
+}
+
+func (u *unknownStarts) has(message string) bool {
+	if len(message) < startBytes {
+		return false
+	}
+	slot, first := u.slot(message)
+	return *slot == first && first != 0
+}
+
+// learn reports whether the message's first bytes alone rule out its candidates.
+func (u *unknownStarts) learn(message string, candidates []compiledForm) bool {
+	if len(message) < startBytes {
+		return false
+	}
+	start := startOf(message[:startBytes], startLetters)
+	letters := startLetters - bits.TrailingZeros64(start)/8
+	if letters < keyLetters {
+		return false
+	}
+	shown := ^uint64(0) << (8 * (startLetters - letters))
+	for i := range candidates {
+		if f := &candidates[i]; (start^f.start)&f.startMask&shown == 0 {
+			return false
+		}
+	}
+	slot, first := u.slot(message)
+	*slot = first
+	return true
 }

@@ -19,6 +19,7 @@ type Reader struct {
 	event    Event
 	mentions []string
 	loggers  *noise.Filter
+	unknown  unknownStarts
 }
 
 // NewReader returns a Reader.
@@ -122,8 +123,11 @@ func (r *Reader) masked(record *layout.Record) *layout.Record {
 
 // match returns the first form that the message has, and leaves its fields in r.event.
 func (r *Reader) match(logger, message string) *compiledForm {
+	if r.unknown.has(message) {
+		return nil
+	}
 	candidates := knownForms.candidates(message)
-	if len(candidates) == 0 {
+	if r.unknown.learn(message, candidates) || len(candidates) == 0 {
 		return nil
 	}
 	start := startOf(message, startLetters)

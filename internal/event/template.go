@@ -84,8 +84,10 @@ func (t *template) fill(rest string, e *Event) bool {
 }
 
 func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
+	if end := strings.IndexByte(text, '\n'); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 func leadingDigits(text string) string {

@@ -29,6 +29,8 @@ type Filter struct {
 	rules *Rules
 	// Without loggers, BenchmarkDecodeAndSkip/default takes 7 times as long.
 	loggers map[string]*Logger
+	// recent needs no hash of the whole name. Without it, the same benchmark takes 5% longer.
+	recent [256]*Logger
 	// counted holds the loggers with drops that are not flushed.
 	counted []*Logger
 }
@@ -50,10 +52,17 @@ func (r *Rules) NewFilter() *Filter { return &Filter{rules: r, loggers: map[stri
 
 // Logger looks up a logger by its name as logged, which it does not retain.
 func (f *Filter) Logger(logger string) *Logger {
-	if known := f.loggers[logger]; known != nil {
+	slot := &f.recent[0]
+	if n := len(logger); n >= 4 {
+		slot = &f.recent[byte(n)*37+logger[n-1]*7+logger[n-4]*3+logger[n/2]]
+	}
+	if known := *slot; known != nil && known.logged == logger {
 		return known
 	}
-	return f.learn(strings.Clone(logger))
+	if *slot = f.loggers[logger]; *slot == nil {
+		*slot = f.learn(strings.Clone(logger))
+	}
+	return *slot
 }
 
 func (f *Filter) learn(logger string) *Logger {

@@ -25,8 +25,9 @@ var freeRecord = fmt.Appendf(nil, `{"version":%d}`, version)
 // encodeRecord does not use json.Marshal, which would scan the value again.
 func encodeRecord(key string, order uint64, value []byte) []byte {
 	quoted, _ := json.Marshal(key) // A string always has a JSON form.
-	return fmt.Appendf(make([]byte, 0, len(quoted)+len(value)+80), `{"version":%d,"key":%s,"order":%d,"crc32":%d,"value":%s}`,
-		version, quoted, order, crc32.ChecksumIEEE(value), value)
+	data := fmt.Appendf(make([]byte, 0, len(quoted)+len(value)+80), `{"version":%d,"key":%s,"order":%d,"crc32":%d,"value":`,
+		version, quoted, order, crc32.ChecksumIEEE(value))
+	return append(append(data, value...), '}')
 }
 
 func (r *record) decode(data []byte) error {

@@ -128,10 +128,13 @@ func (b *batch) acknowledge(src *source, ack *pendingAck, answer error) (staying
 			src.retryExpectedUntil = time.Now().Add(delivery.RetryWait)
 		}
 	}
-	if src.retired.Load() && src.outbox.IsZero() {
+	switch {
+	case src.retired.Load() && src.outbox.IsZero():
 		b.p.stored.Delete(src.id)
 		b.p.sources.forget(src)
-	} else {
+	case !ack.gotInput && src.outbox.Sending():
+		// The batch that is under way saves the source, by then with an empty outbox.
+	default:
 		b.p.put(src)
 		src.tracker.Compact()
 	}

@@ -68,6 +68,11 @@ func (o *Outbox) Acknowledge(taken []*Parcel, answer error) (staying int) {
 	return staying
 }
 
+// Sending reports whether a parcel that was taken waits for its answer.
+func (o *Outbox) Sending() bool {
+	return slices.ContainsFunc(o.parcels, func(parcel *Parcel) bool { return parcel.sending })
+}
+
 // IsZero reports whether the outbox is empty.
 func (o *Outbox) IsZero() bool { return len(o.parcels) == 0 }
 
