@@ -228,6 +228,68 @@ func TestBusySourceGivesWay(t *testing.T) {
 	r.requireSources(long, long)
 }
 
+// gatheringSink passes nothing on while it is told that more lines follow.
+type gatheringSink struct {
+	Sink
+	checkpoint Checkpoint
+}
+
+func (s *gatheringSink) Write(ctx context.Context, lines Lines) error {
+	err := s.Sink.Write(ctx, lines)
+	if !lines.More {
+		s.checkpoint = s.Sink.Checkpoint()
+	} else if !s.checkpoint.Holding {
+		s.checkpoint = Checkpoint{Holding: true, HeldFrom: lines.Offset}
+	}
+	return err
+}
+
+func (s *gatheringSink) Flush(ctx context.Context) error {
+	s.checkpoint = Checkpoint{}
+	return s.Sink.Flush(ctx)
+}
+
+func (s *gatheringSink) Checkpoint() Checkpoint { return s.checkpoint }
+
+func TestASourceGivesWayThoughItsSinkGathers(t *testing.T) {
+	r := newRig(t, "*")
+	newSink := r.config.NewSink
+	r.config.NewSink = func(source Source) Sink { return &gatheringSink{Sink: newSink(source)} }
+	long := strings.Repeat(strings.Repeat("x", 1023)+"\n", 3*turnSize/1024)
+	r.append("a.log", long)
+	r.append("b.log", long)
+	r.poll()
+	turns := slices.CompactFunc(slices.Clone(r.lines), func(a, b line) bool { return a.source == b.source })
+	require.Len(t, turns, 4)
+	r.requireSources(long, long)
+}
+
+func TestAFinishedLogKeepsOnlyItsReportAndCanGoOn(t *testing.T) {
+	r := newRig(t, "app.log")
+	r.timing.rest = time.Nanosecond
+	requireShrunk := func() {
+		r.poll()
+		require.Len(t, r.follower.sources, 1)
+		for _, s := range r.follower.sources {
+			require.Nil(t, s.progress)
+		}
+	}
+	r.append("app.log", numbered(0, 5))
+	requireShrunk()
+	r.append("app.log", numbered(5, 10))
+	requireShrunk()
+	r.append("app.log", numbered(10, 15))
+	r.rename("app.log", "app.log.1")
+	r.append("app.log", numbered(15, 20))
+	requireShrunk()
+	r.stop()
+	requireShrunk()
+	r.append("app.log", numbered(20, 25))
+	requireShrunk()
+	r.requireOneSource(numbered(0, 25))
+	require.Empty(t, r.problems)
+}
+
 func TestOpenFilesAreBoundedAndClosedAtRest(t *testing.T) {
 	r := newRig(t, "*")
 	r.config.MaxSources = 1000

@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,7 +19,7 @@ type folders struct {
 type listing struct {
 	stamp   stamp
 	taken   time.Time
-	entries []fs.DirEntry
+	entries packedEntries
 	err     error
 	// families is nil for a small folder.
 	families func() map[string][]string
@@ -46,8 +45,9 @@ func (f *folders) list(folder string) *listing {
 		return l
 	}
 	l := &listing{stamp: now, taken: time.Now()}
-	l.entries, l.err = os.ReadDir(folder)
-	if len(l.entries) > smallFolder {
+	entries, err := os.ReadDir(folder)
+	l.entries, l.err = pack(entries), err
+	if len(entries) > smallFolder {
 		l.families = sync.OnceValue(func() map[string][]string { return groupByFamily(folder, l.entries) })
 	}
 	if f.listings == nil {
@@ -85,9 +85,9 @@ func (l *listing) current(now stamp) bool {
 	return now == l.stamp && l.taken.Sub(now.modified()).Abs() > resolution && time.Since(l.taken) < relistAfter
 }
 
-func groupByFamily(folder string, entries []fs.DirEntry) map[string][]string {
+func groupByFamily(folder string, entries packedEntries) map[string][]string {
 	families := map[string][]string{}
-	for _, entry := range entries {
+	for _, entry := range entries.unpack(folder) {
 		if entry.IsDir() {
 			continue
 		}

@@ -105,7 +105,7 @@ func (s searchFS) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, fmt.Errorf("%s: %w", folder, fs.ErrInvalid)
 	}
 	l := s.search.list(folder)
-	return l.entries, l.err
+	return l.entries.unpack(folder), l.err
 }
 
 // linksToAncestor finds the symbolic links that would make `**` go round in circles.

@@ -68,11 +68,13 @@ func (s *source) readSegment(ctx context.Context, seg, successor *segment) error
 			seg.Fingerprint.extend(r.start, r.text)
 		}
 		seg.consumed = c.position()
-		giveWay := r.end >= turnEnd && len(s.follower.queue) > 0
-		if err := s.writeRun(ctx, seg, c, r, !giveWay && lines.err == nil); err != nil {
+		// A turn ends where the sink has sent a batch of its own accord, or else after one more turn.
+		isOver := func(end int64) bool { return r.end >= end && len(s.follower.queue) > 0 }
+		overdue := isOver(turnEnd + turnSize)
+		if err := s.writeRun(ctx, seg, c, r, !overdue && lines.err == nil); err != nil {
 			return err
 		}
-		if giveWay {
+		if overdue || seg.Offset > r.start && isOver(turnEnd) {
 			return errGaveWay
 		}
 	}

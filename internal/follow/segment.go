@@ -9,8 +9,8 @@ import (
 type savedSegment struct {
 	ID          string      `json:"id"`
 	Fingerprint fingerprint `json:"fingerprint"`
-	// Path and Stamp are those of the file that was last known to hold it.
-	Path  string `json:"path"`
+	// Path and Stamp are those of the file that was last known to hold it. The source's own path is not stored again.
+	Path  string `json:"path,omitempty"`
 	Stamp stamp  `json:"stamp"`
 	// Offset is where the first line begins whose record has not been accepted.
 	Offset int64 `json:"offset"`

@@ -36,6 +36,18 @@ type sighting struct {
 type source struct {
 	follower *Follower
 	id, path string
+	// progress is nil while the report holds all that there is to know, as for a finished log.
+	*progress
+
+	// busy is set from when the source is queued until its visit ends.
+	busy atomic.Bool
+	// wake is due, and pause the time before which changes are left to gather, in Unix nanoseconds.
+	wake, pause atomic.Int64
+	report      atomic.Pointer[report]
+}
+
+// progress is how far the reading of a source has got.
+type progress struct {
 	// backlog says that the source's rolled files were there before the collector first ran.
 	backlog bool
 	// old is set until the source has once been read to its end, if that much is not wanted.
@@ -58,31 +70,47 @@ type source struct {
 	written time.Time
 	// due is when the source wants its next visit even if no file changes, or zero.
 	due time.Time
-
-	// busy is set from when the source is queued until its visit ends.
-	busy atomic.Bool
-	// wake is due, and pause the time before which changes are left to gather, in Unix nanoseconds.
-	wake, pause atomic.Int64
-	report      atomic.Pointer[report]
 }
 
 func newSource(f *Follower, saved savedSource) *source {
-	s := &source{follower: f, id: saved.ID, path: saved.Path, sinkState: saved.Sink}
+	s := &source{follower: f, id: saved.ID, path: saved.Path, progress: resume(saved)}
 	for _, seg := range saved.Segments {
-		s.segments = append(s.segments, &segment{
-			savedSegment: seg, next: seg.Offset, consumed: min(seg.Offset, seg.Stamp.Size), atEnd: seg.Finished, changed: time.Now(),
-		})
 		s.files = append(s.files, file{seg.Path, seg.Stamp})
 	}
 	s.report.Store(s.newReport())
 	s.wakeNow()
+	s.shrink()
 	return s
+}
+
+func resume(saved savedSource) *progress {
+	p := &progress{sinkState: saved.Sink}
+	for _, seg := range saved.Segments {
+		p.segments = append(p.segments, &segment{
+			savedSegment: seg, next: seg.Offset, consumed: min(seg.Offset, seg.Stamp.Size), atEnd: seg.Finished, changed: time.Now(),
+		})
+	}
+	return p
+}
+
+// shrink lets go of the progress of a source that has been read and waits for nothing.
+func (s *source) shrink() {
+	unfinished := func(seg *segment) bool { return !seg.Finished || !seg.lost.IsZero() || seg.held != nil }
+	waits := s.sink != nil || !s.due.IsZero() || slices.ContainsFunc(s.segments, unfinished)
+	knowsMore := s.backlog || s.old || len(s.copies) > 0 || len(s.problems) > 0
+	if len(s.segments) > 0 && !waits && !knowsMore {
+		s.progress = nil
+	}
 }
 
 func (s *source) wakeNow() { s.wake.Store(1) }
 
 // visit reads what is new, and reports whether it stopped early to give way to other sources.
 func (s *source) visit(ctx context.Context) (more bool) {
+	if r := s.report.Load(); s.progress == nil {
+		s.progress = resume(r.savedSource)
+		s.files = r.files
+	}
 	s.due = time.Time{}
 	s.wake.Store(0)
 	err := s.survey(ctx)
@@ -106,6 +134,7 @@ func (s *source) visit(ctx context.Context) (more bool) {
 	if !s.due.IsZero() {
 		s.wake.CompareAndSwap(0, s.due.UnixNano())
 	}
+	s.shrink()
 	return false
 }
 
@@ -222,6 +251,9 @@ func (s *source) release(seg *segment) {
 }
 
 func (s *source) close() {
+	if s.progress == nil {
+		return
+	}
 	for _, seg := range s.segments {
 		s.release(seg)
 	}

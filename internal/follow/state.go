@@ -1,10 +1,12 @@
 package follow
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/statestore"
@@ -66,7 +68,9 @@ func (s *state) restore(source *savedSource) error {
 	if source == nil || source.ID == "" || source.Path == "" {
 		return errors.New("a source has no name")
 	}
-	for _, seg := range source.Segments {
+	for i := range source.Segments {
+		seg := &source.Segments[i]
+		seg.Path = cmp.Or(seg.Path, source.Path)
 		f := seg.Fingerprint
 		pastWhatWasSeen := seg.Offset > f.Length && !f.hasWholeHead()
 		if seg.Offset < 0 || f.TailLength <= 0 || f.TailLength > min(f.Length, tailSize) || pastWhatWasSeen {
@@ -85,10 +89,18 @@ func (s *state) take() (sources []*savedSource, ranBefore bool) {
 }
 
 func (s *state) put(source *savedSource) {
-	if s.store.Persistent() {
-		value, _ := json.Marshal(source) // It holds plain data, and its sink's JSON.
-		s.sources.Put(source.ID, value)
+	if !s.store.Persistent() {
+		return
 	}
+	short := *source
+	short.Segments = slices.Clone(source.Segments)
+	for i := range short.Segments {
+		if seg := &short.Segments[i]; seg.Path == source.Path {
+			seg.Path = ""
+		}
+	}
+	value, _ := json.Marshal(short) // It holds plain data, and its sink's JSON.
+	s.sources.Put(source.ID, value)
 }
 
 func (s *state) remove(id string) { s.sources.Delete(id) }

@@ -163,7 +163,7 @@ func (v *survey) matchStrangers() {
 		}
 		folder := filepath.Dir(seg.Path)
 		stem, _, _ := strings.Cut(filepath.Base(v.path), ".")
-		for _, entry := range f.folders.list(folder).entries {
+		for _, entry := range f.folders.list(folder).entries.unpack(folder) {
 			path := filepath.Join(folder, entry.Name())
 			if f.owners.of(path) != nil || f.included(path) {
 				continue

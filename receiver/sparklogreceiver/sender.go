@@ -2,6 +2,7 @@ package sparklogreceiver
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,6 +38,8 @@ type sender struct {
 	answered atomic.Pointer[noise.Offer]
 	// refusing is set from a refusal until a batch is taken, so that an outage is logged once.
 	refusing atomic.Bool
+	// skippers are lent to sinks for one batch, since each has some 20 KiB of caches.
+	skippers sync.Pool
 }
 
 // send returns when the batch has been accepted or refused for good, and fails if the context ends first.
@@ -97,8 +100,11 @@ func (s *sender) attempt(ctx context.Context, b *batch) error {
 	return err
 }
 
-// newSkipper returns nil while no processor has answered.
-func (s *sender) newSkipper() noise.Skipper {
+// takeSkipper returns nil while no processor has answered.
+func (s *sender) takeSkipper() noise.Skipper {
+	if idle, found := s.skippers.Get().(noise.Skipper); found {
+		return idle
+	}
 	offer := s.answered.Load()
 	if offer == nil {
 		return nil

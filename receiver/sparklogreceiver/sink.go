@@ -53,6 +53,7 @@ func (s *sink) Write(ctx context.Context, lines follow.Lines) error {
 	if lines.Old {
 		return nil
 	}
+	limit := s.prepare()
 	if s.batch.segment != "" && s.batch.segment != lines.Segment {
 		// Nothing is pending, but the decoder must know that offsets start again.
 		s.decoder.Flush()
@@ -69,7 +70,6 @@ func (s *sink) Write(ctx context.Context, lines follow.Lines) error {
 	}
 	s.input += len(lines.Text)
 	gather := lines.More && s.input < maxBatchInput
-	limit := s.prepare()
 	for taken := 0; taken < len(lines.Text); {
 		taken += s.feed(lines.Text[taken:], lines.Offset+int64(taken), limit-len(s.batch.records))
 		if len(s.batch.records) >= limit || s.batch.bytes >= maxBatchBytes {
@@ -102,7 +102,7 @@ func (s *sink) feed(text []byte, offset int64, most int) (taken int) {
 func (s *sink) prepare() (records int) {
 	sender := s.receiver.sender
 	if s.skipper == nil {
-		if s.skipper = sender.newSkipper(); s.skipper != nil {
+		if s.skipper = sender.takeSkipper(); s.skipper != nil {
 			s.decoder.SetSkip(s.skipper.Skip)
 		}
 	}
@@ -116,6 +116,7 @@ func (s *sink) prepare() (records int) {
 }
 
 func (s *sink) Flush(ctx context.Context) error {
+	s.prepare()
 	s.decoder.Flush()
 	return s.commit(ctx)
 }
@@ -131,6 +132,9 @@ func (s *sink) commit(ctx context.Context) error {
 	s.receiver.telemetry.decoded(ctx, counts)
 	if s.skipper != nil {
 		s.skipper.Flush(ctx)
+		s.decoder.SetSkip(nil)
+		s.receiver.sender.skippers.Put(s.skipper)
+		s.skipper = nil
 	}
 	s.input = 0
 	s.checkpoint.HeldFrom, s.checkpoint.Holding = s.decoder.Pending()
