@@ -84,10 +84,8 @@ func (t *template) fill(rest string, e *Event) bool {
 }
 
 func firstLine(text string) string {
-	if end := strings.IndexByte(text, '\n'); end >= 0 {
-		return text[:end]
-	}
-	return text
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }
 
 func leadingDigits(text string) string {
