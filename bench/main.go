@@ -30,6 +30,7 @@ var measurements = []struct {
 	{"cri", func(b *bench) error { return b.otherInput("CRI lines", criForm, "stock-cri", 10) }},
 	{"file_log", (*bench).behindFileLog},
 	{"growth", (*bench).growth},
+	{"finished", (*bench).finished},
 	{"idle", (*bench).idle},
 }
 

@@ -27,6 +27,8 @@ const (
 type cost struct {
 	cpu     time.Duration
 	peakMiB float64
+	// privateMiB is what a collector held at its end, without the mapped files that the kernel can drop.
+	privateMiB float64
 	// spans is how many a debug exporter counted.
 	spans int
 }
@@ -100,9 +102,16 @@ func (p *process) stderr() []byte {
 	return text
 }
 
+var privateKiB = regexp.MustCompile(`RssAnon:\s+(\d+)`)
+
 func (p *process) stop() (cost, error) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	signalErr := p.cmd.Process.Signal(syscall.SIGTERM)
 	spent, err := p.wait()
+	if match := privateKiB.FindSubmatch(status); match != nil {
+		kib, _ := strconv.ParseFloat(string(match[1]), 64)
+		spent.privateMiB = kib / 1024
+	}
 	return spent, errors.Join(signalErr, err)
 }
 
