@@ -6,11 +6,16 @@ TESTFLAGS   ?=
 # go:generate lines and tests call the tools by name.
 export PATH := $(CURDIR)/.tools:$(PATH)
 
+# Tests, linters and tools are compiled as ocb compiles the collector, so that each dependency is compiled once.
+TAGS := disable_grpc_modules
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -tags=$(TAGS)
+
 SOURCES := go.mod go.sum $(shell find cmd connector internal processor receiver \
 	-name testdata -prune -o -type f ! -name '*_test.go' ! -name '*.md' -print)
 
 OCB       = mkdir -p .build && env dist.version=$(VERSION) .tools/ocb --config builder-config.yaml
-GO_BUILD  = CGO_ENABLED=0 go build -tags disable_grpc_modules -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+GO_BUILD  = go build -ldflags '-s -w -X main.version=$(VERSION)'
 CHECKSUMS = git ls-files -z --cached --others --exclude-standard connector processor receiver | xargs -0 cksum
 
 .DEFAULT_GOAL := help
@@ -34,26 +39,29 @@ dist/hudi-explain: $(SOURCES)
 
 # Each tool is pinned in a module of its own, which keeps its dependencies out of ours.
 .tools/%: tools/%/go.mod
-	cd tools/$* && go build -o ../../$@ $$(go list tool) && touch ../../$@
+	cd tools/$* && go build $(TOOLFLAGS) -ldflags '-s -w' -o ../../$@ $$(go list tool) && touch ../../$@
+
+# These serve a few requests in a test, and take minutes to optimise.
+.tools/jaeger .tools/fake-gcs-server: TOOLFLAGS = -gcflags 'all=-N -l -dwarf=false'
 
 .tools/kafka: test/servers/kafka/pom.xml
 	rm -rf $@ && mvn -q -B -f $< dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/$@
 
 demo: dist/otelcol-hudi ## Run the collector on a recording with failed writes
-	@CGO_ENABLED=0 go run -trimpath ./demo
+	@go run ./demo
 
 # These start no goroutine, and their tests try every line, which the race detector makes ten times as slow.
 SERIAL := ./internal/timeline/... ./internal/event
 
 test: ## Run the tests that need only Go, with the race detector
 	go test $(TESTFLAGS) $(SERIAL)
-	go test -race -timeout 20m $(TESTFLAGS) $$(go list ./... | grep -vxF "$$(go list $(SERIAL))")
+	CGO_ENABLED=1 go test -race -timeout 20m $(TESTFLAGS) $$(go list ./... | grep -vxF "$$(go list $(SERIAL))")
 
 test-integration: build .tools/jaeger .tools/kafka $(INTEGRATION_TOOLS) ## Test the built programs against real servers; .ci/run installs those
-	go test -tags integration -count 1 -p 1 -timeout 40m $(TESTFLAGS) ./test/...
+	go test -tags $(TAGS),integration -count 1 -p 1 -timeout 40m $(TESTFLAGS) ./test/...
 
 lint: .tools/golangci-lint ## Run go vet and golangci-lint
-	go vet -tags integration ./...
+	go vet -tags $(TAGS),integration ./...
 	.tools/golangci-lint run
 
 generate: .tools/mdatagen ## Regenerate code and docs from each metadata.yaml

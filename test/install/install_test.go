@@ -59,7 +59,7 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 		// A module cache of its own, filled from the real one, keeps this commit out of the real one.
 		"GOMODCACHE=" + t.TempDir(), "GOPROXY=file://" + goEnv[0] + "/cache/download," + goEnv[1],
 		// The last two let it reuse what `make build` compiled.
-		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0",
+		"GOFLAGS=" + os.Getenv("GOFLAGS") + " -tags= -modcacherw -trimpath", "CGO_ENABLED=0",
 	}, "go", "install", module+"/cmd/hudi-explain@HEAD")
 	assert.Regexp(t, `v\d+\.\d+\.\d+`, harness.Run(t, bin, nil, "./hudi-explain", "--version"))
 	assertExplains(t, filepath.Join(bin, "hudi-explain"))

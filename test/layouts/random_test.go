@@ -1,4 +1,5 @@
-package layout_test
+// Package layouts writes recorded logs in random Log4j patterns, and reads them back.
+package layouts
 
 import (
 	"flag"
@@ -160,7 +161,7 @@ func samples(records []layout.Record) []layout.Record {
 }
 
 func TestRandomPatternsGiveTheSameRecords(t *testing.T) {
-	want := samples(layout.DecodeText(t, layout.Settings{}, threadsView(t, "hudi1.2.1-spark4.0-failures")))
+	want := samples(decode(t, layout.Settings{}, threadsView(t, "hudi1.2.1-spark4.0-failures")))
 	for seed := range *seeds {
 		parts := randomLayout(rand.New(rand.NewPCG(seed, 0)))
 		text := rewrite(want, parts)
@@ -169,7 +170,7 @@ func TestRandomPatternsGiveTheSameRecords(t *testing.T) {
 				continue
 			}
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
-				got := layout.DecodeText(t, layout.Settings{Pattern: pattern}, text)
+				got := decode(t, layout.Settings{Pattern: pattern}, text)
 				for i := range min(len(got), len(want)) {
 					line, _, _ := strings.Cut(text[got[i].Offset:], "\n")
 					// Before the time, Jetty's logger "log" could as well be a host or a container.
@@ -190,7 +191,7 @@ func TestRandomPatternsGiveTheSameRecords(t *testing.T) {
 func TestRandomPatternsGiveTheSameVerdicts(t *testing.T) {
 	for n, name := range []string{"hudi1.2.1-spark4.0-killed-late", "hudi0.15.0-spark3.5-failures", "hudi0.12.2-spark3.3-killed-late"} {
 		text := threadsView(t, name)
-		records, want := layout.DecodeText(t, layout.Settings{}, text), verdicts(t, text)
+		records, want := decode(t, layout.Settings{}, text), verdicts(t, text)
 		require.Contains(t, strings.Join(want, " "), "failed")
 		require.Contains(t, strings.Join(want, " "), "completed")
 		for seed := range *seeds / 20 {
@@ -198,6 +199,17 @@ func TestRandomPatternsGiveTheSameVerdicts(t *testing.T) {
 			require.ElementsMatch(t, want, verdicts(t, rewrite(records, parts)), "%s in %s", name, patternOf(parts))
 		}
 	}
+}
+
+func decode(t *testing.T, settings layout.Settings, text string) (records []layout.Record) {
+	format, err := layout.Compile(settings)
+	require.NoError(t, err)
+	decoder := layout.NewDecoder(format, layout.Stream{Emit: func(r *layout.Record) { records = append(records, *r) }})
+	decoder.SetModTime(time.Date(2031, time.March, 4, 18, 0, 0, 0, time.UTC))
+	decoder.Preview([]byte(text))
+	decoder.FeedText(text, 0)
+	decoder.Flush()
+	return records
 }
 
 // threadsView is the logs of a recording's drivers, one after another.
