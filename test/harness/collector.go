@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -23,11 +24,16 @@ service:
               prometheus: {host: 127.0.0.1, port: %d, without_scope_info: true, without_type_suffix: true, without_units: true}
 `
 
+// signalDelay is how long a collector gets to set up its signal handler. It does that after it logs that it
+// is ready, shows it nowhere, and dies of a SIGTERM that comes before. On a busy machine that takes over 10 ms.
+const signalDelay = time.Second
+
 // Collector is a running collector.
 type Collector struct {
 	*Process
 	// Telemetry is the host and port of the collector's own metrics.
 	Telemetry string
+	readyAt   time.Time
 }
 
 // StartCollector runs dist/otelcol-hudi on the config text, with env ("NAME=value") added to its
@@ -65,7 +71,15 @@ func startCollector(t testing.TB, binary string, paths, env []string, flags ...s
 	cmd.Env = append(append(os.Environ(), "TZ=UTC"), env...)
 	c := &Collector{Process: Start(t, cmd), Telemetry: loopback(port)}
 	c.WaitFor("the collector to start", func() bool { return strings.Contains(c.Log(), "Everything is ready") })
+	c.readyAt = time.Now()
 	return c
+}
+
+// Stop sends SIGTERM, once the collector handles it, and requires a clean exit.
+func (c *Collector) Stop() {
+	c.t.Helper()
+	time.Sleep(time.Until(c.readyAt.Add(signalDelay)))
+	c.Process.Stop()
 }
 
 // OwnMetric is the sum of all series of one of the collector's own metrics, such as
