@@ -132,7 +132,7 @@ func (f *Follower) departedSegments() []departedSegment {
 		for _, seg := range s.report.Load().Segments {
 			now, err := stat(seg.Path)
 			// The next file may have been given the same inode.
-			replaced := err == nil && now != seg.Stamp && !(&probe{file: file{seg.Path, seg.Stamp}}).ask(seg.Fingerprint.stillIn)
+			replaced := err == nil && now != seg.Stamp && !(&probe{file: file{seg.Path, seg.Stamp}}).ask(seg.Fingerprint.matches)
 			if err != nil || replaced {
 				departed = append(departed, departedSegment{seg, s})
 			}

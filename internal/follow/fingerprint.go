@@ -58,15 +58,6 @@ func (f fingerprint) matches(c *content) bool {
 	return same
 }
 
-// stillIn is matches for a file that is known to have held the text. The end of an archive is costly
-// to reach, and an archive only grows.
-func (f fingerprint) stillIn(c *content) bool {
-	if c.encoded {
-		return f.headMatches(c)
-	}
-	return f.matches(c)
-}
-
 func checksumAt(c *content, offset, length int64, want uint32) (found, same bool) {
 	buffer := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(buffer)

@@ -88,6 +88,17 @@ func (p *probe) begins(other *probe) bool {
 	})
 }
 
+// stillHolds is for a file with the segment's inode, which a new file may have been given. The end of
+// an archive is costly to reach, so it is compared only if the file has changed.
+func (p *probe) stillHolds(seg *segment) bool {
+	return p.ask(func(c *content) bool {
+		if c.encoded && p.stamp == seg.Stamp {
+			return seg.Fingerprint.headMatches(c)
+		}
+		return seg.Fingerprint.matches(c)
+	})
+}
+
 // isShortCopyOf recognises a copy that was taken before the segment's last lines were written, and
 // an archive that has not got that far.
 func (p *probe) isShortCopyOf(seg *segment) bool {

@@ -183,6 +183,27 @@ func TestArchiveThatOutlivesItsOriginalHoldsUpTheNextFile(t *testing.T) {
 	}
 }
 
+// A file system gives a deleted file's inode to the next new one. Rewriting a file stands in for that.
+func TestArchiveWithTheInodeAndBannerOfADeletedFileIsAnotherFile(t *testing.T) {
+	for deleted, encode := range map[string]func(string) string{"app.log": strings.Clone, "app.log.1.gz": zipped} {
+		t.Run(deleted, func(t *testing.T) {
+			r := newRig(t, "*")
+			first, second := banner(2*headSize)+numbered(0, 10), banner(2*headSize)+numbered(10, 50)
+			r.append(deleted, encode(first))
+			r.poll()
+			r.stop()
+			r.append("app.log.2.gz", zipped(first))
+			r.rename(deleted, "inode")
+			r.truncate("inode")
+			r.rename("inode", "app.log.1.gz")
+			r.append("app.log.1.gz", zipped(second))
+			r.poll()
+			r.requireOneSource(first + second)
+			require.Empty(t, r.problems)
+		})
+	}
+}
+
 func TestTruncationWhileTheSinkBlocks(t *testing.T) {
 	r := newRig(t, "*")
 	r.append("app.log", numbered(0, 30000))

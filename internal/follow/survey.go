@@ -80,7 +80,7 @@ func (v *survey) segmentOnInode(p *probe) (*segment, error) {
 		if seg.Stamp == p.stamp && seg.atEnd && seg.lost.IsZero() {
 			return seg, nil
 		}
-		if p.ask(seg.Fingerprint.stillIn) {
+		if p.stillHolds(seg) {
 			return seg, nil
 		}
 	}
@@ -243,7 +243,7 @@ func (v *survey) heldStill() bool {
 		}
 	}
 	for seg, p := range v.homes {
-		if now[p.path] != p.stamp && !p.short && !p.ask(seg.Fingerprint.stillIn) {
+		if now[p.path] != p.stamp && !p.short && !p.ask(seg.Fingerprint.matches) {
 			return false
 		}
 	}
