@@ -1,4 +1,5 @@
-FUZZTIME ?= 3s
+# A number of inputs, since Go 1.26 can report the end of a duration as a failure (go.dev/issue/75804).
+FUZZTIME ?= 50000x
 
 .PHONY: fuzz
 
