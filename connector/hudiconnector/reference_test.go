@@ -146,8 +146,10 @@ func unrecorded() []sent {
 	pending := opened(trips).at(landed.Ref.Time).with(func(s *sent) { s.Witness, s.Time = summary.FromTable, landed.Instant.End+60_000 })
 	synced := aboutWrite(summary.KindAfterCommit, trips)
 	synced.After = &summary.Step{Name: summary.StepAfterCommit, Steps: []summary.Step{{Name: summary.StepSync, End: begin}}}
+	died := about(summary.KindApplicationEnded, trips)
+	died.Application = &summary.ApplicationEnd{Reason: summary.UncaughtException, Inferred: true}
 	return []sent{
-		synced, failure, interrupted, named, blind, landed, pending,
+		died, synced, failure, interrupted, named, blind, landed, pending,
 		ended(trips, summary.Unknown).with(func(s *sent) { s.Instant.StepsDropped, s.Instant.Waiting = 1, true }),
 	}
 }

@@ -25,6 +25,7 @@ const (
 	ErrorContext     = "hudi.error.context"
 	ErrorCount       = "hudi.error.count"
 	EndReason        = "hudi.application.end_reason"
+	EndInferred      = "hudi.application.end_inferred"
 	AfterCommit      = "hudi.after_commit"
 	LinkRelation     = "hudi.link.relation"
 )

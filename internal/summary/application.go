@@ -17,6 +17,8 @@ type ApplicationEnd struct {
 	Cause  Cause     `json:"cause"`
 	// AfterCommit is set when the error came from a step after a commit that landed.
 	AfterCommit bool `json:"after_commit,omitempty"`
+	// Inferred is set when the log just ends with a script's traceback, which the script may have caught and printed.
+	Inferred bool `json:"inferred,omitempty"`
 	// Tables are the data tables that the application wrote to.
 	Tables []string `json:"tables,omitempty"`
 }

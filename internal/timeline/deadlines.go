@@ -36,7 +36,7 @@ func (s *Source) expire(now summary.Millis) {
 
 // Close ends everything that is open, because no more lines will be read.
 func (s *Source) Close(why summary.Closure) {
-	if s.state.Application.ConfirmTraceback() || s.Stopped() {
+	if s.state.Application.Close() || s.Stopped() {
 		why = summary.ApplicationStopped
 	}
 	s.ender.CloseAll(why)

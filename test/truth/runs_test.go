@@ -2,11 +2,13 @@ package truth
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/otelcol-hudi/otelcol-hudi/internal/explain"
+	"github.com/otelcol-hudi/otelcol-hudi/internal/explain/phrase"
 	"github.com/otelcol-hudi/otelcol-hudi/internal/recording"
 )
 
@@ -15,6 +17,16 @@ func TestADeathInBothOfAContainersFilesIsListedOnce(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, got.Applications, 1)
 	assert.Equal(t, []string{"/data/yarn-lake/trips"}, got.Applications[0].Tables)
+	assert.False(t, got.Applications[0].Inferred, "stderr shows the exit")
+}
+
+// This script caught the exception, printed it, and then committed again.
+func TestATracebackAtTheEndOfALogGivesOnlyAnInferredDeath(t *testing.T) {
+	got, err := explain.Paths(t.Context(), recording.Path(t, "runs/hudi1.2.1-spark4.0-caught"))
+	require.NoError(t, err)
+	require.Len(t, got.Applications, 1)
+	assert.True(t, got.Applications[0].Inferred)
+	assert.Contains(t, phrase.Death(&got.Applications[0], time.UTC)[0].Text, "unless the script caught")
 }
 
 func TestMoreDataIsToldFromASlowPartition(t *testing.T) {

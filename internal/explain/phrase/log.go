@@ -37,6 +37,9 @@ func Death(end *report.ApplicationEnd, zone *time.Location) []Remark {
 	if end.AfterCommit {
 		text, tone = text+", in a step after a commit that landed", Caution
 	}
+	if end.Inferred {
+		text += ", unless the script caught and printed it. The log ends with this traceback"
+	}
 	return []Remark{withCause(tone, text, end.Cause)}
 }
 

@@ -17,6 +17,8 @@ type ApplicationEnd struct {
 	Cause  *Cause            `json:"cause,omitempty"`
 	// AfterCommit is set when the error came from a step after a commit that landed.
 	AfterCommit bool `json:"after_commit,omitempty"`
+	// Inferred is set when only a traceback at the end of a log suggests the death.
+	Inferred bool `json:"inferred,omitempty"`
 	// Tables are the paths of the data tables that it wrote to.
 	Tables  []string `json:"tables,omitempty"`
 	TraceID string   `json:"trace_id"`
@@ -69,12 +71,16 @@ func (n *logNews) add(s *summary.Summary, origin Origin) {
 	case s.Application != nil:
 		end, trace := s.Application, s.TraceID()
 		key := reconcile.Death(s, origin.Application)
-		if known, found := n.ends[key]; found && known.Time > s.Time {
+		known, found := n.ends[key]
+		inferred := end.Inferred && (!found || known.Inferred)
+		if found && known.Time > s.Time {
+			known.Inferred = inferred
+			n.ends[key] = known
 			return
 		}
 		n.ends[key] = ApplicationEnd{
 			Origin: origin, Reason: end.Reason, Cause: causeOf(&end.Cause), AfterCommit: end.AfterCommit, Tables: end.Tables,
-			TraceID: hex.EncodeToString(trace[:]), Time: s.Time,
+			Inferred: inferred, TraceID: hex.EncodeToString(trace[:]), Time: s.Time,
 		}
 	case s.Error != nil:
 		cause := causeOf(&s.Error.Cause)

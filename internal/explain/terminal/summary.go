@@ -80,7 +80,11 @@ func (s *screen) troubles(r *report.Report) {
 	}
 	var died []trouble
 	for _, end := range r.Applications {
-		died = append(died, trouble{path.Base(phrase.Application(end.Origin)), why(end.Cause, nil)})
+		what := path.Base(phrase.Application(end.Origin))
+		if end.Inferred {
+			what += " (inferred)"
+		}
+		died = append(died, trouble{what, why(end.Cause, nil)})
 	}
 	s.recall(cell{phrase.Bad, "died:"}, died)
 	s.recall(cell{phrase.Bad, "failed:"}, failed)

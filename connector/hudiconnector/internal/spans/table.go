@@ -34,6 +34,7 @@ func ApplicationEnded(out ptrace.SpanSlice, s *summary.Summary) {
 	summarylog.PutAttributes(s, span.Attributes())
 	attribute.PutText(span.Attributes(), attribute.EndReason, string(end.Reason))
 	span.Attributes().PutBool(attribute.AfterCommit, end.AfterCommit)
+	putFlag(span.Attributes(), attribute.EndInferred, end.Inferred)
 	fail(span, &end.Cause)
 }
 

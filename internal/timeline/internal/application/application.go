@@ -34,7 +34,7 @@ func (w *Watcher) Observe(e *event.Event, now summary.Millis, stopped bool) (exi
 		w.Sent = false
 	case event.ShuttingDown, event.AppStopped:
 		if e.Kind == event.ShuttingDown || e.Text == event.ByHook {
-			return w.ConfirmTraceback()
+			return w.confirmTraceback()
 		}
 		w.Traceback = nil
 	}
@@ -89,8 +89,16 @@ func (w *Watcher) die(end *summary.ApplicationEnd) {
 	w.End, w.Traceback = end, nil
 }
 
-// ConfirmTraceback takes a script's traceback for the death, if that is the log's last news.
-func (w *Watcher) ConfirmTraceback() bool {
+// Close reports whether the log ends with a script's traceback, from which it infers the death.
+func (w *Watcher) Close() bool {
+	if w.Traceback != nil {
+		w.Traceback.Inferred = w.End == nil
+	}
+	return w.confirmTraceback()
+}
+
+// confirmTraceback takes a script's traceback for the death, if that is the log's last news.
+func (w *Watcher) confirmTraceback() bool {
 	if w.Traceback == nil {
 		return false
 	}
