@@ -72,16 +72,16 @@ func (n *logNews) add(s *summary.Summary, origin Origin) {
 		end, trace := s.Application, s.TraceID()
 		key := reconcile.Death(s, origin.Application)
 		known, found := n.ends[key]
-		inferred := end.Inferred && (!found || known.Inferred)
-		if found && known.Time > s.Time {
-			known.Inferred = inferred
-			n.ends[key] = known
-			return
-		}
-		n.ends[key] = ApplicationEnd{
+		latest := ApplicationEnd{
 			Origin: origin, Reason: end.Reason, Cause: causeOf(&end.Cause), AfterCommit: end.AfterCommit, Tables: end.Tables,
-			Inferred: inferred, TraceID: hex.EncodeToString(trace[:]), Time: s.Time,
+			TraceID: hex.EncodeToString(trace[:]), Time: s.Time,
 		}
+		if found && known.Time > s.Time {
+			latest = known
+		}
+		// One log that shows the exit confirms the death, whichever is later.
+		latest.Inferred = end.Inferred && (!found || known.Inferred)
+		n.ends[key] = latest
 	case s.Error != nil:
 		cause := causeOf(&s.Error.Cause)
 		key := errorKey{s.Error.Cause.Type, s.Error.Cause.Message, s.Source}
